@@ -1,0 +1,1 @@
+"""What the web service and the workers share: settings, the SQL store and policies."""

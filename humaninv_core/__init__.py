@@ -1,0 +1,1 @@
+"""Text in, estimate out: extraction, cleaning, windows and inference."""

@@ -1,0 +1,1 @@
+"""The Flask service: intake, JSON API and instructor pages."""
