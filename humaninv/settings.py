@@ -1,0 +1,49 @@
+"""Settings, read from HUMANINV_* environment variables."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+ENV_PREFIX = "HUMANINV_"
+
+
+class Settings(BaseSettings):
+    # A rejected value may be a secret, so errors name the setting only.
+    model_config = SettingsConfigDict(
+        env_prefix=ENV_PREFIX, env_ignore_empty=True, hide_input_in_errors=True
+    )
+
+    data_dir: Path = Path("humaninv-data")
+    database_url: str | None = Field(None, repr=False)
+    broker_url: str | None = Field(None, repr=False)
+    model: str | None = None
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    public_url: str = Field("http://127.0.0.1:8000", pattern=r"^https?://[^/\s]+/?$")
+    secret_key: SecretStr | None = Field(None, min_length=32)
+    lease_seconds: float = Field(20, ge=1)
+
+    def private_dir(self, name: str = "") -> Path:
+        """The data folder, or one inside it, created so that only this user can enter."""
+        for folder in (self.data_dir, self.data_dir / name):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return folder.resolve()
+
+    def secret(self) -> str:
+        """The configured secret, or one generated once and kept in the data folder."""
+        if self.secret_key:
+            return self.secret_key.get_secret_value()
+        path = self.private_dir() / "secret"
+        if not path.exists():
+            # Linking a finished file lets processes that start together agree on one secret.
+            with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+                draft.write(secrets.token_urlsafe(48))
+                draft.flush()
+                with suppress(FileExistsError):
+                    os.link(draft.name, path)
+        return path.read_text()

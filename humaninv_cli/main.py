@@ -1,0 +1,15 @@
+"""The command line. Commands import what is slow inside their functions, to keep --help quick."""
+
+import typer
+
+from humaninv_cli import model, score
+
+app = typer.Typer(
+    help="Estimate how much of a submission came from the student.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Typer's own tracebacks can show local variables, which here hold essays and secrets.
+    pretty_exceptions_enable=False,
+)
+app.command()(score.score)
+app.add_typer(model.commands)
