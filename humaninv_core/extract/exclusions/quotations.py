@@ -1,0 +1,91 @@
+"""Block quotations, and quotations of 40 words or more (APA's line) within a paragraph."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from humaninv_core.extract.draft import Block, Role
+from humaninv_core.extract.exclusions.prose import is_prose
+from humaninv_core.extract.wrapping import LIST_MARK
+from humaninv_core.results import Span
+
+LONG_QUOTATION = 40
+_BLOCK_INDENT = 17  # Points. A quarter of an inch, less rounding.
+_CITATION = r"\([^()]{0,80}\d[^()]{0,20}\)"
+# MLA, APA and Chicago cite a block quotation after its full stop, and nothing else.
+_CITED_AFTER_STOP = re.compile(rf"[.!?…][\"”’]? {_CITATION}$")
+_CITED = re.compile(rf"{_CITATION}\.?$")
+_DOUBLE = re.compile(r"[\"“”„«»]")
+_SINGLE = re.compile(rf"(?<=[:,] )['‘](?:[^'‘’]|(?<=\w)['’](?=\w))+['’](?=\.? ?{_CITATION})")
+
+
+def block_quotations(blocks: list[Block]) -> Iterator[int]:
+    margin = _usual_indent(blocks)
+    indented = [
+        block.role == Role.BODY
+        and block.indent >= margin + _BLOCK_INDENT
+        and not LIST_MARK.match(block.text)
+        for block in blocks
+    ]
+    for is_indented, group in groupby(range(1, len(blocks)), indented.__getitem__):
+        run = list(group)
+        if is_indented and _is_set_off(blocks, run[0], run[-1]):
+            yield from run
+    for i, block in enumerate(blocks[1:], 1):
+        introduced = blocks[i - 1].text.endswith(":") and is_prose(blocks[i - 1].text, 5)
+        if introduced and _CITED_AFTER_STOP.search(block.text[-120:]):
+            yield i
+
+
+def _usual_indent(blocks: list[Block]) -> float:
+    """The least indent that a fair share of the text has."""
+    lengths: Counter[float] = Counter()
+    for block in blocks:
+        lengths[round(block.indent, -1)] += len(block.text) * (block.role == Role.BODY)
+    return min((at for at, n in lengths.items() if n > lengths.total() / 5), default=0)
+
+
+def _is_set_off(blocks: list[Block], first: int, last: int) -> bool:
+    """An indent alone may be a slip of the ruler, so the text around it must agree."""
+    before = blocks[first - 1]
+    if before.role != Role.BODY or LIST_MARK.match(before.text):
+        return False
+    cited = _CITED.search(blocks[last].text[-120:])
+    if first == last:
+        return bool(cited) or before.text[-1] in ":," or is_prose(before.text, 5)
+    introduced = before.text[-1] in ":,"
+    return (introduced and bool(cited)) or ((introduced or bool(cited)) and last - first < 3)
+
+
+def long_quotations(blocks: list[Block]) -> Iterator[tuple[int, Span]]:
+    # In a story, long speeches are the student's own writing.
+    is_story = (
+        sum(
+            b.text[0] in '"“' and len(b.text.split()) < 30 and not re.search(r"\d", b.text)
+            for b in blocks
+        )
+        > 2
+    )
+    for i, block in enumerate(blocks):
+        for start, end in _quoted(block.text):
+            cited = re.match(rf"\.? ?{_CITATION}", block.text[end : end + 120])
+            if len(block.text[start:end].split()) >= LONG_QUOTATION and (cited or not is_story):
+                yield i, (start, end)
+
+
+def _quoted(text: str) -> list[Span]:
+    marks = [mark.start() for mark in _DOUBLE.finditer(text)]
+    pairs = list(zip(marks[::2], marks[1::2], strict=False))
+    # One stray mark turns the pairs inside out, and the student's words would be the quotation.
+    if len(marks) % 2 or not all(_opens(text, a) and _closes(text, b) for a, b in pairs):
+        return []
+    return [(a, b + 1) for a, b in pairs] + [match.span() for match in _SINGLE.finditer(text)]
+
+
+def _opens(text: str, at: int) -> bool:
+    return text[at] != "”" and not text[at - 1 : at].isalnum() and not text[at + 1].isspace()
+
+
+def _closes(text: str, at: int) -> bool:
+    return not text[at - 1].isspace() and not text[at + 1 : at + 2].isalpha()

@@ -1,0 +1,70 @@
+"""The reference list, entry by entry: a heading alone excludes nothing that follows it."""
+
+import re
+from collections.abc import Iterator
+
+from humaninv_core.extract.draft import Block, Role
+from humaninv_core.extract.exclusions.prose import is_prose
+from humaninv_core.extract.wrapping import LIST_MARK
+
+_HEADING = re.compile(
+    r"\W*(?:[\dIVX]+\.? )?(?:(?:list of |selected |annotated |primary |secondary )?"
+    r"(?:references?|bibliography|sources?|citations)(?: list| cited| used| page)?"
+    r"|(?:works?|literature) (?:cited|consulted)(?: page)?|(?:end|foot) ?notes)\W*",
+    re.IGNORECASE,
+)
+_NAME = r"(?:[a-z]{2,3} ){0,2}[^\W\da-z_][\w'’-]*"
+_INITIALS = r"[^\W\da-z_]\.[ -]?"
+_YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
+_AUTHOR = re.compile(
+    rf"{_NAME}(?: {_NAME})?, (?:{_INITIALS}|{_NAME}(?: {_NAME})?(?:[.,]| and | et al))"
+    rf"|{_NAME} [A-Z]{{1,3}}[.,] |(?:{_INITIALS})+{_NAME}[,. ]|[-—_]{{3}}"
+    rf"|[^.()]{{2,80}}\.? \((?:{_YEAR}|n\.d\.)[^()]{{0,20}}\)[.,]"
+    rf"|{_NAME}(?: {_NAME}){{0,5}}[.,] [\"“‘]|[\"“][^\"”]{{5,200}}[.?,][\"”] [*_]?[A-Z]"
+)
+_SOURCE = re.compile(
+    rf"\b{_YEAR}\b|n\.d\.|https?:|www\.|\bdoi\b|\b(?:pp?|vol)\. ?\d|\b(?:Print|Web|Ibid)\.|\bPress\b"
+)
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])[\"”’]?\s")
+# A title can read like a sentence, but seldom has these.
+_NARRATION = re.compile(r"\b(?:is|are|was|were|has|have|had|that|this|it|they|I|we|not|because)\b")
+_LONGEST_ENTRY = 100
+
+
+def references(blocks: list[Block]) -> Iterator[int]:
+    headed = False
+    heading = None  # Or the latest entry. None once the student's prose has taken over.
+    for i, block in enumerate(blocks):
+        if len(block.text) < 40 and _HEADING.fullmatch(block.text):
+            headed, heading = True, i
+        elif headed or block.role in {Role.NOTE, Role.REFERENCES}:
+            if _is_entry(block.text, listed=heading is not None or block.role != Role.BODY):
+                yield from (i,) if heading is None else (heading, i)
+                heading = i
+            elif is_prose(block.text, 25) or block.role == Role.HEADING:
+                heading = None
+    yield from _unheaded(blocks)
+
+
+def _unheaded(blocks: list[Block]) -> Iterator[int]:
+    """Two or more unmistakable entries that close the document."""
+    end = start = sum(block.role != Role.NOTE for block in blocks)
+    while start and _is_entry(blocks[start - 1].text, listed=False):
+        start -= 1
+    if end - start > 1:
+        yield from range(start, end)
+
+
+def _is_entry(text: str, listed: bool) -> bool:
+    """`listed` is for text that stands where an entry is expected, which needs less proof."""
+    if len(text.split()) > _LONGEST_ENTRY:
+        return False
+    if mark := LIST_MARK.match(text):
+        text = text[mark.end() :].lstrip()
+    sentences = [part for part in _SENTENCE_BREAK.split(text) if is_prose(part)]
+    narrated = sum(bool(_NARRATION.search(sentence)) for sentence in sentences)
+    source = _SOURCE.search(text)
+    if _AUTHOR.match(text) and (source or listed):
+        whole = len(sentences) == 1 and len(sentences[0]) > 0.8 * len(text)
+        return narrated < 2 and not whole and sum(len(s.split()) for s in sentences) < 45
+    return listed and bool(source) and not narrated and not is_prose(text, 5)

@@ -1,0 +1,135 @@
+"""Words into lines, and lines into the columns in which they are read.
+
+Word processors and TeX draw text in reading order, which copes with sidebars and tables better
+than any guess from positions. So that order stands, unless the page plainly contradicts it.
+"""
+
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+from statistics import median
+
+from humaninv_core.extract.pdf.words import Word
+from humaninv_core.extract.wrapping import LIST_MARK, runs_on
+
+
+@dataclass(eq=False)
+class Line:
+    words: list[Word]
+    page: int
+    # The edges of the column that the line is in.
+    start: float = 0.0
+    end: float = 0.0
+    text: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.text = "".join(" " * word.spaced + word.text for word in self.words).strip()
+        self.left = min(word.left for word in self.words)
+        self.right = max(word.right for word in self.words)
+        typical = sorted(self.words, key=lambda word: word.points)[len(self.words) // 2]
+        if len(self.words) < 5:
+            typical = max(self.words, key=lambda word: len(word.text))
+        self.baseline, self.points = typical.baseline, typical.points
+
+    def overlaps(self, other: "Line") -> bool:
+        return self.left < other.right and other.left < self.right
+
+
+def rows(words: list[Word], page: int) -> list[Line]:
+    found: list[list[Word]] = []
+    for word in words:
+        last = found[-1][-1] if found else None
+        if last and abs(word.baseline - last.baseline) < 0.65 * max(word.points, last.points):
+            found[-1].append(word)
+        else:
+            found.append([word])
+    return [Line(row, page) for row in found]
+
+
+def in_reading_order(page: list[Line]) -> list[Line]:
+    """The page's lines, with rows cut into their cells or columns."""
+    lines: list[Line] = []
+    for count, group in groupby(_aligned_cells(page), len):
+        band = list(group)
+        columns = list(zip(*band, strict=True))
+        if count > 1 and len(band) > 2 and all(map(_is_running_text, columns)):
+            lines += [line for column in columns for line in column]
+        else:
+            lines += [cell for row in band for cell in row]
+    stacks = _stacks(lines)
+    for i in range(len(stacks) - 1):
+        if _belongs_before(stacks[i + 1], stacks[i]):
+            stacks[i], stacks[i + 1] = stacks[i + 1], stacks[i]
+    lines = [line for stack in stacks for line in stack]
+    _measure_columns(lines)
+    return lines
+
+
+def _aligned_cells(page: list[Line]) -> list[list[Line]]:
+    """Rows cut at wide gaps, but only where a row nearby has a cell in the same place."""
+    cut = [_cells(row) for row in page]
+    nearby = (cut[max(0, i - 3) : i] + cut[i + 1 : i + 4] for i in range(len(cut)))
+    return [
+        cells if any(_aligned(cell, others) for cell in cells[1:]) else [row]
+        for row, cells, others in zip(page, cut, nearby, strict=True)
+    ]
+
+
+def _cells(row: Line) -> list[Line]:
+    gaps = [b.left - a.right for a, b in pairwise(row.words)]
+    spaces = [gap for gap, word in zip(gaps, row.words[1:], strict=True) if word.spaced]
+    if not spaces or max(gaps) < 0.9 * row.points:
+        return [row]
+    # A justified line has wide gaps too, but all about alike, and between ordinary words.
+    wordy = sum(word.text.islower() for word in row.words) > len(row.words) / 2
+    wide = max(0.9 * row.points, 3 * median(spaces) if wordy and len(spaces) > 1 else 0)
+    cuts = [i for i, gap in enumerate(gaps, 1) if gap > wide]
+    if cuts[:1] == [1] and (LIST_MARK.fullmatch(row.words[0].text) or row.words[0].text == "o"):
+        del cuts[0]
+    return [Line(row.words[a:b], row.page) for a, b in pairwise([0, *cuts, len(row.words)])]
+
+
+def _aligned(cell: Line, others: list[list[Line]]) -> bool:
+    return any(
+        abs(shift) < 2
+        for row in others
+        for other in row[1:]
+        for left, right in [(cell.left - other.left, cell.right - other.right)]
+        for shift in (left, right, (left + right) / 2)
+    )
+
+
+def _is_running_text(column: tuple[Line, ...]) -> bool:
+    flowing = sum(runs_on(a.text, b.text) for a, b in pairwise(column))
+    return flowing >= len(column) / 3 and median(len(line.words) for line in column) > 2
+
+
+def _stacks(lines: list[Line]) -> list[list[Line]]:
+    stacks: list[list[Line]] = []
+    for line in lines:
+        if stacks and line.baseline > stacks[-1][-1].baseline:
+            stacks[-1].append(line)
+        else:
+            stacks.append([line])
+    return stacks
+
+
+def _belongs_before(later: list[Line], earlier: list[Line]) -> bool:
+    """A left column that was drawn after the right one."""
+    return (
+        min(len(later), len(earlier)) > 3
+        and max(line.right for line in later) < min(line.left for line in earlier)
+        and later[0].baseline < earlier[-1].baseline
+    )
+
+
+def _measure_columns(lines: list[Line]) -> None:
+    for stack in _stacks(lines):
+        for i, line in enumerate(stack):
+            near = [other for other in stack[max(0, i - 15) : i + 16] if other.overlaps(line)]
+            # A title or abstract across two columns is no part of either.
+            usual = median(other.right - other.left for other in near)
+            if sum(abs(other.right - other.left - usual) < 0.1 * usual for other in near) > 5:
+                width = max(usual, line.right - line.left)
+                near = [other for other in near if other.right - other.left < 1.6 * width]
+            line.start = min((other.left for other in near), default=line.left)
+            line.end = max((other.right for other in near), default=line.right)
