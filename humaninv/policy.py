@@ -18,6 +18,11 @@ def checked_bst(bst: float) -> float:
     return bst
 
 
+def effective_bst(site: float | None, course: float | None, assignment: float | None) -> float:
+    """The most specific threshold that is set."""
+    return next(bst for bst in (assignment, course, site, DEFAULT_BST) if bst is not None)
+
+
 def verdict(involvement: float, interval: tuple[float, float], bst: float) -> Verdict:
     if involvement > bst:
         return Verdict.MEETS

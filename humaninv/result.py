@@ -27,7 +27,7 @@ def document_result(
 ) -> dict[str, Any]:
     """Every key is always present; what is not known is null or empty, never 0."""
     extraction = extraction or Extraction("")
-    result = {
+    result: dict[str, Any] = {
         "file": file,
         "status": str(status),
         "reason": str(refusal.reason) if refusal else None,

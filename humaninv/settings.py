@@ -20,13 +20,13 @@ class Settings(BaseSettings):
     )
 
     data_dir: Path = Path("humaninv-data")
-    database_url: str | None = Field(None, repr=False)
-    broker_url: str | None = Field(None, repr=False)
+    database_url: str | None = Field(default=None, repr=False)
+    broker_url: str | None = Field(default=None, repr=False)
     model: str | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
-    public_url: str = Field("http://127.0.0.1:8000", pattern=r"^https?://[^/\s]+/?$")
-    secret_key: SecretStr | None = Field(None, min_length=32)
-    lease_seconds: float = Field(20, ge=1)
+    public_url: str | None = Field(default=None, pattern=r"^https?://[^/\s]+/?$")
+    secret_key: SecretStr | None = Field(default=None, min_length=32)
+    lease_seconds: float = Field(default=20, ge=1)
 
     def private_dir(self, name: str = "") -> Path:
         """The data folder, or one inside it, created so that only this user can enter."""
@@ -47,3 +47,13 @@ class Settings(BaseSettings):
                 with suppress(FileExistsError):
                     os.link(draft.name, path)
         return path.read_text()
+
+    def remember_url(self, url: str) -> None:
+        """Note where the service listens, so that `invite` can write links to it."""
+        (self.private_dir() / "url").write_text(url)
+
+    def base_url(self) -> str:
+        if self.public_url:
+            return self.public_url.rstrip("/")
+        path = self.data_dir / "url"
+        return path.read_text() if path.exists() else "http://127.0.0.1:8000"

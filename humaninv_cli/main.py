@@ -2,7 +2,7 @@
 
 import typer
 
-from humaninv_cli import model, score
+from humaninv_cli import invite, keys, model, score, service
 
 app = typer.Typer(
     help="Estimate how much of a submission came from the student.",
@@ -12,4 +12,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(score.score)
+app.command()(invite.invite)
+app.add_typer(service.commands)
+app.add_typer(keys.commands, name="keys")
 app.add_typer(model.commands)

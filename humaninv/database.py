@@ -1,0 +1,98 @@
+"""Transactions that mean the same on SQLite and PostgreSQL."""
+
+import sqlite3
+from contextlib import AbstractContextManager
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import Session, sessionmaker
+
+from humaninv.errors import UserError
+from humaninv.settings import Settings
+from humaninv.store import Base
+
+Row = TypeVar("Row", bound=Base)
+
+# The database is unreachable, full, or too busy: nothing is wrong with the request or document.
+UNAVAILABLE = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError)
+
+SQLITE_PRAGMAS = (
+    "foreign_keys = ON",
+    "synchronous = FULL",  # a 202 must survive a power cut
+    "secure_delete = ON",  # erased text must not linger in free pages
+)
+
+
+class Database:
+    """Make one in each process, after any fork."""
+
+    def __init__(self, settings: Settings) -> None:
+        url = _url(settings)
+        is_sqlite = url.get_backend_name() == "sqlite"
+        self.engine = sa.create_engine(
+            url,
+            hide_parameters=True,
+            pool_pre_ping=not is_sqlite,
+            connect_args={"timeout": 30} if is_sqlite else {"connect_timeout": 5},
+        )
+        if is_sqlite:
+            sa.event.listen(self.engine, "connect", _prepare_sqlite)
+            sa.event.listen(self.engine, "begin", _begin_sqlite)
+        self._reader = sessionmaker(self.engine)
+        self._writer = sessionmaker(
+            self.engine.execution_options(writes=True), expire_on_commit=False
+        )
+
+    def read(self) -> Session:
+        """A session that is never committed. Use it in a `with` block."""
+        return self._reader()
+
+    def write(self) -> AbstractContextManager[Session]:
+        """Commits when the block ends. Keep it short: on SQLite it shuts out all other writers."""
+        return self._writer.begin()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def lock(session: Session, name: str) -> None:
+    """Wait for other transactions that took this name. SQLite's writers already take turns."""
+    if session.get_bind().dialect.name == "postgresql":
+        session.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(name, 0))))
+
+
+def get_or_create(
+    session: Session, table: type[Row], defaults: dict[str, Any] | None = None, **key: Any
+) -> Row:
+    """The row with this unique key, even when another transaction is creating it too."""
+    find = sa.select(table).filter_by(**key)
+    if row := session.scalar(find):
+        return row
+    dialect = postgresql if session.get_bind().dialect.name == "postgresql" else sqlite
+    session.execute(dialect.insert(table).values(key | (defaults or {})).on_conflict_do_nothing())
+    return session.scalars(find).one()
+
+
+def _url(settings: Settings) -> sa.URL:
+    if not settings.database_url:
+        path = settings.private_dir() / "humaninv.db"
+        path.touch(mode=0o600)
+        return sa.URL.create("sqlite", database=str(path))
+    scheme = settings.database_url.partition("://")[0].partition("+")[0]
+    if scheme not in ("postgres", "postgresql", "sqlite"):
+        raise UserError("HUMANINV_DATABASE_URL must begin with postgresql:// or sqlite://.")
+    url = sa.make_url(settings.database_url)
+    return url if scheme == "sqlite" else url.set(drivername="postgresql+psycopg")
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None  # _begin_sqlite starts the transactions
+    for pragma in SQLITE_PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin_sqlite(connection: sa.Connection) -> None:
+    # A transaction that reads first and asks for the write lock later fails without waiting.
+    writes = connection.get_execution_options().get("writes")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")

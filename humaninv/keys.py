@@ -1,0 +1,53 @@
+"""API keys. Each opens one connection."""
+
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy.orm import Session
+
+from humaninv.database import get_or_create
+from humaninv.errors import UserError
+from humaninv.store import ApiKey, Connection, now
+from humaninv.tokens import digest, new_token
+
+PREFIX_LENGTH = 12
+
+
+def connection_named(session: Session, name: str) -> Connection:
+    if connection := session.scalar(select(Connection).filter_by(name=name)):
+        return connection
+    raise UserError(f"There is no connection named {name!r}. See `humaninv keys list`.")
+
+
+def create_key(session: Session, name: str) -> str:
+    """A new key for the connection of this name, which is created if need be."""
+    if not name.strip():
+        raise UserError("A connection needs a name.")
+    key = f"hinv_{new_token()}"
+    connection = get_or_create(session, Connection, name=name)
+    session.add(ApiKey(connection=connection, prefix=key[:PREFIX_LENGTH], digest=digest(key)))
+    return key
+
+
+def revoke_keys(
+    session: Session, name: str, prefix: str | None = None, after: timedelta = timedelta(0)
+) -> int:
+    """End a connection's keys, or only the one with this prefix. Returns how many."""
+    query = select(ApiKey).filter_by(connection=connection_named(session, name)).where(_works())
+    if prefix is not None:
+        query = query.filter_by(prefix=prefix[:PREFIX_LENGTH])
+    keys = session.scalars(query).all()
+    end = now() + after
+    for key in keys:
+        key.ends_at = min(end, key.ends_at or end)
+    return len(keys)
+
+
+def connection_for_key(session: Session, key: str) -> Connection | None:
+    return session.scalar(
+        select(Connection).join(ApiKey).where(ApiKey.digest == digest(key), _works())
+    )
+
+
+def _works() -> ColumnElement[bool]:
+    return or_(ApiKey.ends_at.is_(None), ApiKey.ends_at > now())

@@ -1,0 +1,106 @@
+"""Sending a submission, and reading its results."""
+
+from io import BytesIO
+from typing import Any
+from uuid import UUID
+
+from apiflask import Schema, abort, fields
+from apiflask.validators import Length, OneOf, Range
+from sqlalchemy.orm import joinedload, selectinload
+
+from humaninv.intake import IncomingDocument, IncomingSubmission, SwitchedOff, accept
+from humaninv.policy import Verdict
+from humaninv.result import Status
+from humaninv.store import Document, Score, Submission
+from webhook.api.guard import blueprint, connection_id
+from webhook.api.ids import MAX_LENGTH, id_field
+from webhook.context import access, one_or_404, service
+
+TEXT_ENTRY_NAME = "text"
+
+
+class SubmissionForm(Schema):
+    course = id_field(required=True)
+    assignment = id_field(required=True)
+    student = id_field(required=True)
+    attempt = fields.Integer(validate=Range(0, 1_000_000))
+    text = fields.String()
+    file = fields.List(fields.File())
+    student_name = fields.String(validate=Length(max=MAX_LENGTH))
+    course_title = fields.String(validate=Length(max=MAX_LENGTH))
+    assignment_title = fields.String(validate=Length(max=MAX_LENGTH))
+    question = fields.String(validate=Length(max=50_000))
+    team = id_field()
+    groups = fields.List(id_field(), data_key="group")
+    submitted_at = fields.AwareDateTime()
+
+
+class Receipt(Schema):
+    id = fields.UUID()
+
+
+class Excluded(Schema):
+    start = fields.Integer()
+    end = fields.Integer()
+    why = fields.String()
+
+
+class DocumentResult(Schema):
+    file = fields.String()
+    status = fields.String(validate=OneOf([str(status) for status in Status]))
+    reason = fields.String(allow_none=True)
+    message = fields.String(allow_none=True)
+    text = fields.String()
+    words = fields.Integer(allow_none=True)
+    involvement = fields.Float(allow_none=True)
+    interval = fields.List(fields.Float(), allow_none=True)
+    verdict = fields.String(allow_none=True, validate=OneOf([str(each) for each in Verdict]))
+    human_spans = fields.List(fields.List(fields.Integer()))
+    machine_spans = fields.List(fields.List(fields.Integer()))
+    excluded = fields.List(fields.Nested(Excluded))
+    notices = fields.List(fields.String())
+    model = fields.String(allow_none=True)
+
+
+class SubmissionResult(Receipt):
+    status = fields.String(validate=OneOf([str(status) for status in Status]))
+    documents = fields.List(fields.Nested(DocumentResult))
+
+
+@blueprint.post("/submissions")
+@blueprint.input(SubmissionForm, location="form_and_files", arg_name="form")
+@blueprint.output(Receipt, status_code=202)
+@blueprint.doc(responses={409: "Switched off", 413: "Too large", 503: "Not stored; send it again"})
+def post_submission(form: dict[str, Any]) -> dict[str, UUID]:
+    """Store a submission and queue it for scoring. A repeat gets the same id."""
+    documents = [
+        IncomingDocument.read((file.filename or "file")[-MAX_LENGTH:], file.stream)
+        for file in form.pop("file", [])
+    ]
+    text = form.pop("text", None)
+    # Forms send an empty text box along with their files. Alone, it is an empty submission.
+    if text is not None and (text.strip() or not documents):
+        documents.append(IncomingDocument.read(TEXT_ENTRY_NAME, BytesIO(text.encode())))
+    if not documents:
+        abort(422, "Send `text`, or one or more `file` parts.")
+    incoming = IncomingSubmission(documents=documents, **form)
+    try:
+        return {"id": accept(service().database, service().broker, connection_id(), incoming)}
+    except SwitchedOff as error:
+        abort(409, str(error))
+
+
+@blueprint.get("/submissions/<uuid:id>")
+@blueprint.output(SubmissionResult)
+def get_submission(id: UUID) -> dict[str, Any]:
+    """A submission's results. Its status is `queued` until every document has ended."""
+    whole = selectinload(Submission.documents).options(
+        joinedload(Document.text), joinedload(Document.score).undefer(Score.spans)
+    )
+    submission = one_or_404(access().submissions().where(Submission.id == id).options(whole))
+    bst = submission.assignment.effective_bst
+    return {
+        "id": submission.id,
+        "status": submission.status,
+        "documents": [document.result(bst) for document in submission.documents],
+    }

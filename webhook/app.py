@@ -1,0 +1,99 @@
+"""The Flask application."""
+
+import logging
+from datetime import timedelta
+from importlib.metadata import version
+from typing import Any
+
+from apiflask import APIFlask, HTTPError
+from flask import Response, render_template, request
+from flask_wtf import CSRFProtect
+from sqlalchemy import select
+from werkzeug.exceptions import HTTPException, ServiceUnavailable
+
+from humaninv.broker import Broker
+from humaninv.database import UNAVAILABLE, Database
+from humaninv.logs import describe
+from humaninv.settings import Settings
+from humaninv.store import Connection
+from humaninv_core.extract.limits import MAX_BYTES
+from webhook import api, pages
+from webhook.context import Service, close_reader, reader
+
+log = logging.getLogger(__name__)
+
+# Well above one file's limit, so that an oversized file is recorded with its reason.
+MAX_REQUEST_BYTES = 3 * MAX_BYTES
+# A view may set its own value for any of these.
+SECURITY_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self';"
+    " form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def create_app(settings: Settings) -> APIFlask:
+    app = APIFlask(
+        "webhook",
+        title="humaninv",
+        version=version("humaninv"),
+        spec_path=api.SPEC_PATH,
+        docs_path=None,  # APIFlask's page loads its scripts from a CDN
+        json_errors=False,
+    )
+    app.config.update(
+        SECRET_KEY=settings.secret(),
+        SESSION_COOKIE_NAME="humaninv_session",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=(settings.public_url or "").startswith("https:"),
+        PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
+        WTF_CSRF_TIME_LIMIT=None,  # a token lasts as long as its session
+        MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
+        MAX_FORM_MEMORY_SIZE=None,  # a text entry has the same limits as a file
+    )
+    app.extensions["humaninv"] = Service(settings, Database(settings), Broker(settings))
+    app.teardown_appcontext(close_reader)
+    app.after_request(_add_security_headers)
+    app.error_processor(_api_error)
+    app.register_error_handler(HTTPException, _error)
+    for kind in UNAVAILABLE:
+        app.register_error_handler(kind, _database_unavailable)
+    api.install(app)
+    pages.install(app)
+    # A key travels in a header, which another site cannot make a browser send.
+    CSRFProtect(app).exempt(api.blueprint)
+
+    @app.get("/healthz")
+    def health() -> dict[str, str]:
+        """Whether the service can take submissions, for which it needs only its database."""
+        reader().execute(select(Connection.id).limit(1))
+        return {"status": "ok"}
+
+    return app
+
+
+def _add_security_headers(response: Response) -> Response:
+    for name, value in SECURITY_HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response
+
+
+def _api_error(error: HTTPError) -> Any:
+    return {"message": error.message, "detail": error.detail}, error.status_code, error.headers
+
+
+def _error(error: HTTPException) -> Any:
+    headers = {name: value for name, value in error.get_headers() if name != "Content-Type"}
+    message = error.description
+    if error.code == 413:
+        message = f"A request may hold up to {MAX_REQUEST_BYTES >> 20} MB, in up to 1,000 parts."
+    if api.is_api_request() or request.endpoint == "health":
+        return _api_error(HTTPError(error.code, message, headers=headers))
+    return render_template("message.html", title=error.name, message=message), error.code, headers
+
+
+def _database_unavailable(error: Exception) -> Any:
+    log.error("The database is unavailable: %s", describe(error))
+    return _error(ServiceUnavailable("The database is unavailable. Try again.", retry_after=5))

@@ -1,0 +1,95 @@
+"""The Celery worker. Each process serves one stage, one document at a time."""
+
+import logging
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from uuid import UUID
+
+from humaninv.broker import Broker, celery_app, queue_name, task_name
+from humaninv.database import UNAVAILABLE, Database
+from humaninv.errors import UserError
+from humaninv.logs import describe
+from humaninv.pipeline import retry_or_fail
+from humaninv.settings import Settings
+from humaninv.store import Lane, Stage, Work
+from humaninv_core.extract.isolated import Extractor
+from humaninv_core.results import NotScored
+from worker.extract import extract
+from worker.lease import Lease, LeaseLost
+
+log = logging.getLogger(__name__)
+
+# Does one stage under a lease. Returns the work row if it has queued a further stage.
+Step = Callable[[Lease], Work | None]
+
+
+def perform(stage: Stage, step: Step, lease: Lease, broker: Broker) -> None:
+    """One task. Safe to repeat, and to run twice at once."""
+    try:
+        if lease.claim(stage) and (following := _attempt(stage, step, lease)):
+            broker.wake([following])
+    except LeaseLost:
+        log.warning("Document %s is no longer this worker's to %s.", lease.document_id, stage)
+    except UNAVAILABLE as error:
+        log.warning("Document %s waits for the database: %s", lease.document_id, describe(error))
+
+
+def _attempt(stage: Stage, step: Step, lease: Lease) -> Work | None:
+    try:
+        with lease.renewing():
+            return step(lease)
+    except LeaseLost:
+        raise
+    except Exception as error:
+        log.exception("Could not %s document %s.", stage, lease.document_id)
+        with lease.write() as (_, work):
+            retry_or_fail(work, "error", f"it met an error ({type(error).__name__})")
+        return None
+
+
+def load_step(stage: Stage, settings: Settings) -> Step:
+    """Does the slow set-up before any work is claimed, so that no document is blamed for it."""
+    if stage is Stage.EXTRACT:
+        extractor = Extractor()
+        with suppress(NotScored):
+            extractor.extract(b"Start the child process.", None)
+        return partial(extract, extractor)
+    # Only scoring processes pay for onnxruntime, and only after the fork.
+    from humaninv_core.scorer import Scorer
+    from worker.score import score
+
+    try:
+        return partial(score, Scorer.load(settings.model, settings.device))
+    except Exception as error:
+        raise UserError(f"The model could not be loaded: {error}") from error
+
+
+def run_worker(settings: Settings, stage: Stage) -> None:
+    step, database, broker = load_step(stage, settings), Database(settings), Broker(settings)
+    app = celery_app(settings)
+    app.conf.update(
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        worker_enable_remote_control=False,
+        worker_hijack_root_logger=False,
+        worker_redirect_stdouts=False,
+    )
+
+    # Messages are acknowledged on receipt: the lease, not the broker, brings lost work back.
+    @app.task(name=task_name(stage), shared=False)
+    def task(document_id: str) -> None:
+        perform(stage, step, Lease(database, UUID(document_id), settings.lease_seconds), broker)
+
+    app.Worker(
+        hostname=f"{stage}-{os.getpid()}@humaninv",
+        queues=[queue_name(stage, lane) for lane in Lane],
+        # Inline, so a busy worker holds no other message, and a crash takes one document with it.
+        pool="solo",
+        concurrency=1,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+        quiet=True,
+    ).start()
