@@ -1,13 +1,14 @@
 """The XML inside a DOCX or ODT, read within limits and with no entities."""
 
 from io import BytesIO
+from typing import TypeAlias
 from zipfile import ZipFile
 
 from lxml import etree
 
 from humaninv_core.extract import limits, refusals
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 
 class Archive:
@@ -39,6 +40,8 @@ class Archive:
         try:
             root = etree.fromstring(data, parser)
         except etree.XMLSyntaxError as error:
+            if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+                raise MemoryError from error
             if "depth in document" in error.msg:
                 raise limits.too_deep() from error
             raise refusals.damaged() from error

@@ -12,7 +12,7 @@ import time
 from dataclasses import asdict
 
 from humaninv_core.extract.document import extract
-from humaninv_core.results import NotScored, Reason
+from humaninv_core.results import NotScored
 
 
 def serve(parent: int, cpu_seconds: float, memory_bytes: int) -> None:
@@ -23,14 +23,15 @@ def serve(parent: int, cpu_seconds: float, memory_bytes: int) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with contextlib.suppress(ValueError):  # The host's own limit is already lower.
         resource.setrlimit(resource.RLIMIT_AS, (memory_bytes, memory_bytes))
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-        request = pickle.load(sys.stdin.buffer)
+    requests = os.fdopen(0, "rb")
+    while requests.peek(1):
+        request = pickle.load(requests)
         # SIGPROF has no handler, so the kernel ends us even in the middle of native code.
         signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
         try:
             answer = asdict(extract(*request))
         except NotScored as refusal:
-            answer = {"reason": Reason(refusal.reason), "message": refusal.message}
+            answer = {"reason": refusal.reason, "message": refusal.message}
         signal.setitimer(signal.ITIMER_PROF, 0)
         del request
         print(json.dumps(answer), file=answers, flush=True)

@@ -5,7 +5,7 @@ from functools import lru_cache
 import cssselect2
 import tinycss2
 from lxml.etree import _Element as Element
-from tinycss2.color4 import parse_color
+from tinycss2.color4 import Color, parse_color
 
 from humaninv_core.extract.look import Colour, Look, number, points
 
@@ -78,7 +78,7 @@ def indent(style: Style) -> float:
 def _colour(value: str) -> tuple[Colour | None, float]:
     """The colour, if the value is a plain one, and its opacity."""
     parsed = parse_color(value) if value else None
-    if getattr(parsed, "space", None) not in {"srgb", "hsl", "hwb"}:
+    if not isinstance(parsed, Color) or parsed.space not in {"srgb", "hsl", "hwb"}:
         return None, 1
     red, green, blue = (round(255 * min(1, c or 0)) for c in parsed.to("srgb").coordinates)
     return (red, green, blue), parsed.alpha

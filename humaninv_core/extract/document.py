@@ -4,6 +4,7 @@ from humaninv_core.characters import INVISIBLE, tampering
 from humaninv_core.extract import formats, limits, refusals
 from humaninv_core.extract.draft import Block, Draft
 from humaninv_core.extract.exclusions.selection import select
+from humaninv_core.extract.exclusions.undisguised import Undisguised
 from humaninv_core.results import Extraction, NotScored, Reason
 
 
@@ -12,8 +13,7 @@ def extract(data: bytes, question: str | None = None) -> Extraction:
 
     This runs under no time or memory limit. Give strangers' files to `isolated.Extractor`.
     """
-    if len(data) > limits.MAX_BYTES:
-        raise limits.too_large(f"is over {limits.MAX_BYTES >> 20} MB")
+    limits.check_size(len(data))
     try:
         return _assemble(formats.read(data), _question(question))
     except (NotScored, ImportError):
@@ -46,12 +46,14 @@ def _assemble(draft: Draft, question: list[Block]) -> Extraction:
     text = "".join(parts)
     if not INVISIBLE.sub("", text).strip():
         raise NotScored(Reason.NO_TEXT, _why_empty(draft))
-    excluded, notices = select(text, blocks, starts, question)
+    plain = Undisguised(text)
+    excluded, notices = select(plain.text, *plain.blocks(blocks, starts), question)
+    excluded = [plain.in_original(part) for part in excluded]
     return Extraction(text, tuple(excluded), (*draft.notices(), *tampering(text), *notices))
 
 
 def _why_empty(draft: Draft) -> str:
-    if draft.has_pictures:
+    if draft.has_pictures and not draft.hidden_characters:
         return (
             "The document has only pictures, as a scan or photo does, and no text. Submit the "
             "typed original."

@@ -64,6 +64,8 @@ def _page_colour(root: Element, header: Element) -> Colour | None:
         width, height = (number(size.get(side)) / _POINT for side in ("cx", "cy"))
         if anchor.get("behindDoc") in {"1", "true"} and width > 72 and height > 12:
             return None
+    if any("z-index:-" in shape.get("style", "") for shape in root.iterfind(".//{*}pict/*")):
+        return None
     return hex_colour(attributes(root.find("{*}background")).get("color")) or WHITE
 
 
@@ -93,7 +95,7 @@ class _Reader:
                     self.walk(node, _Place(inner, look, start))
                     # A field that is never closed must not swallow the rest of the essay.
                     self._fields = [False] * len(self._fields)
-                    if not _mark_is_deleted(node):
+                    if not _mark_is_deleted(node) and own.get("framePr.dropCap", "none") == "none":
                         draft.end(inner)
                 case "br" | "cr":
                     draft.end(setting, line_only=True)

@@ -73,7 +73,7 @@ class Draft:
         self.notes: list[Block] = []
         self.has_pictures = False
         self._notices: list[str] = []
-        self._hidden = self._white_words = self._words = self._characters = 0
+        self.hidden_characters = self._white_words = self._words = self._characters = 0
         self._line = _Line()
         self._held: list[_Line] = []
 
@@ -93,7 +93,7 @@ class Draft:
         self._line.add(_SPACES.sub(" ", _UNPRINTABLE.sub("", text)), equation)
 
     def hide(self, text: str) -> None:
-        self._hidden += len("".join(text.split()))
+        self.hidden_characters += len("".join(text.split()))
 
     def end(self, setting: Setting = _BODY, line_only: bool = False) -> None:
         """End the paragraph, or just its line."""
@@ -124,10 +124,10 @@ class Draft:
 
     def notices(self) -> list[str]:
         found = []
-        if self._hidden:
+        if self.hidden_characters:
             found.append(
-                f"Hidden, white or microscopic text ({self._hidden:,} characters) was left out "
-                "and not scored."
+                f"Hidden, white or microscopic text ({self.hidden_characters:,} characters) was "
+                "left out and not scored."
             )
         if self._white_words > _MANY_WHITE_WORDS:
             found.append(

@@ -22,6 +22,7 @@ _PAGE = re.compile(
 )
 _OPENS = re.compile(rf"\s*(?:<!--.*?-->\s*)*+{_TAG}", re.IGNORECASE | re.DOTALL)
 _CLOSES = re.compile(r"(?:</\w+|<(?:br|hr|img)\b[^<>]*|--)>(?:\s|&nbsp;)*\Z", re.IGNORECASE)
+_OPENS_BLOCK = re.compile(r"\s*<(p|div|h[1-6])(?:\s[^<>]*)?>[\w<\"“].*?</\1>", re.I | re.S)
 # Tags where only an editor would put them: between two paragraphs, or hard against a sentence.
 _SEAM = re.compile(r"</(?:p|div|h\d)>\s*<(?:p|div)\b|[.!?] ?(?:<br ?/?>|<p>|<div>)", re.IGNORECASE)
 
@@ -96,7 +97,7 @@ def _is_html(source: str) -> bool:
     """True of an editor's markup, and not of an essay that mentions a tag."""
     if _PAGE.match(source) or (_OPENS.match(source) and _CLOSES.search(source[-4096:])):
         return True
-    if not _SEAM.search(source):
+    if not (_SEAM.search(source) or _OPENS_BLOCK.match(source)):
         return False
     paragraphs = re.split(r"\n\s*\n", source.strip()[:100_000])
     return sum("<" in each for each in paragraphs) > len(paragraphs) * 0.75

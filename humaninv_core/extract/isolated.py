@@ -10,7 +10,7 @@ import sys
 import threading
 from typing import Self
 
-from humaninv_core.extract import limits
+from humaninv_core.extract import limits, refusals
 from humaninv_core.results import Exclusion, Extraction, NotScored, Reason
 
 # Only for a child that gets no CPU at all. It ends in an error to retry, never in a refusal.
@@ -40,6 +40,7 @@ class Extractor:
         self.close()
 
     def extract(self, data: bytes, question: str | None = None) -> Extraction:
+        limits.check_size(len(data))
         child = self._running()
         assert child.stdin
         assert child.stdout
@@ -94,5 +95,5 @@ def _cause_of_death(status: int) -> Exception:
     if -status == signal.SIGPROF:
         return limits.too_large("takes too long to read")
     if -status in CRASHES:
-        return NotScored(Reason.UNREADABLE, "The file is damaged. Save it again.")
+        return refusals.damaged()
     return Interrupted(f"The extraction process ended with status {status}.")

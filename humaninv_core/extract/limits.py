@@ -32,6 +32,11 @@ def too_deep() -> NotScored:
     )
 
 
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise too_large(f"is over {MAX_BYTES >> 20} MB")
+
+
 def check_length(words: int, characters: int) -> None:
     if words > MAX_WORDS:
         raise too_large(f"has over {MAX_WORDS:,} words")

@@ -36,10 +36,16 @@ def read(archive: Archive) -> Draft:
 
 
 def _properties(style: Element) -> dict[str, str]:
-    found = {key: value for group in style for key, value in attributes(group).items()}
-    # A stray fill colour is kept in the file even when the fill is off.
-    if found.get("fill") == "solid" and "fill-color" in found:
-        found["background-color"] = found["fill-color"]
+    found: dict[str, str] = {}
+    for group in style:
+        own = attributes(group)
+        # A highlight lies over the paragraph's fill, so a transparent one must not replace it.
+        if local(group) == "text-properties" and "background-color" in own:
+            own["highlight"] = own.pop("background-color")
+        # A fill colour is kept in the file even when the fill is off.
+        if own.get("fill") == "solid" and "fill-color" in own:
+            own["background-color"] = own["fill-color"]
+        found |= own
     return found
 
 
@@ -131,5 +137,5 @@ def _look(style: dict[str, str], own: dict[str, str], around: Look) -> Look:
         around.hidden or hidden,
         points(style.get("font-size"), around.points, em=around.points),
         None if automatic else hex_colour(style.get("color")) or around.colour,
-        hex_colour(style.get("background-color")) or around.background,
-    )
+        around.background,
+    ).on(hex_colour(style.get("highlight")) or hex_colour(style.get("background-color")))

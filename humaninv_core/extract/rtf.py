@@ -16,18 +16,16 @@ _TOKEN = re.compile(
 _SKIPPED = {
     *("info", "pict", "fldinst", "listtext", "pntext", "shprslt", "nonshppict", "sp", "objdata"),
     *("header", "headerl", "headerr", "headerf", "footer", "footerl", "footerr", "footerf"),
-    *("annotation", "xe", "tc", "nonesttables", "mmathPict", "upr", "NeXTGraphic"),
+    *("annotation", "xe", "tc", "nonesttables", "mmathPict", "NeXTGraphic"),
 }
 # Groups marked as optional (\*) that do hold the author's text.
-_WANTED = {"footnote", "shpinst", "do", "ud", "moMath", "moMathPara", "nesttableprops"}
-_CHARACTERS = dict(
-    zip(
-        "emdash endash lquote rquote ldblquote rdblquote bullet tab emspace enspace qmspace "
-        "zwj zwnj zwbo ~ _ \\ { }".split(),
-        "—–‘’“”•    \u200d\u200c\u200b\xa0-\\{}",
-        strict=True,
-    )
-)
+_WANTED = {"footnote", "shpinst", "do", "moMath", "moMathPara", "nesttableprops"}
+_CHARACTERS = {
+    **{"emdash": "—", "endash": "–", "bullet": "•", "~": "\xa0", "_": "-"},
+    **{"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”"},
+    **{"zwj": "\u200d", "zwnj": "\u200c", "zwbo": "\u200b", "\\": "\\", "{": "{", "}": "}"},
+    **dict.fromkeys(("tab", "emspace", "enspace", "qmspace"), " "),
+}
 _PARAGRAPH_ENDS = {"par", "cell", "nestcell", "sect", "page", "\n", "\r"}
 _CHARACTER_WORDS = {"v", "deleted", "fs", "cf", "cb", "chcbpat", "highlight", "f"}
 _PARAGRAPH_WORDS = {"s", "li", "fi", "intbl", "ls", "cbpat"}
@@ -45,14 +43,16 @@ class _Group:
 
 
 def read(data: bytes) -> Draft:
-    reader = _Reader()
+    has_backdrop = b"\\shpfblwtxt1" in data or b"\\*\\background" in data
+    reader = _Reader(None if has_backdrop else WHITE)
     reader.parse(data)
     return reader.draft
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, paper: Colour | None) -> None:
         self.draft = Draft()
+        self._paper = paper
         self._groups = [_Group()]
         self._asides: list[int] = []
         self._colours: list[Colour | None] = []
@@ -112,7 +112,7 @@ class _Reader:
 
     def _control(self, word: str, value: int, optional: bool) -> None:
         group = self._groups[-1]
-        if group.kind == "skipped" and word != "ud":
+        if group.kind == "skipped":
             self.draft.has_pictures |= word.endswith("blip")
         elif word == "u" or word in _CHARACTERS:
             self._decode()
@@ -137,7 +137,7 @@ class _Reader:
                 self._asides.append(len(self._groups))
                 self.draft.hold()
             group.kind = word
-        elif word in {"fonttbl", "colortbl", "stylesheet", "ud"}:
+        elif word in {"fonttbl", "colortbl", "stylesheet"}:
             group.kind = word
         elif word == "fcharset" and value in _CHARSETS:
             self._pages[group.words.get("f", 0)] = _CHARSETS[value]
@@ -182,13 +182,13 @@ class _Reader:
         fills = [words.get(word, 0) for word in ("highlight", "chcbpat", "cb", "cbpat")]
         if words.get("intbl"):
             fills += self._cell_fills[self._cell : self._cell + 1]
-        paper = None if group.kind in {"shptxt", "dptxbxtext"} else WHITE
-        background = next((c for fill in fills if fill and (c := self._colour(fill))), paper)
+        paper = None if group.kind in {"shptxt", "dptxbxtext"} else self._paper
+        background = next(filter(None, map(self._colour, fills)), paper)
         colour = self._colour(words.get("cf", 0))
         return Look(bool(words.get("v")), words.get("fs", 24) / 2, colour, background)
 
     def _colour(self, index: int) -> Colour | None:
-        return self._colours[index] if 0 <= index < len(self._colours) else None
+        return self._colours[index] if 0 < index < len(self._colours) else None
 
     def _setting(self) -> Setting:
         group = self._groups[-1]

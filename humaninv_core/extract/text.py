@@ -5,13 +5,18 @@ A Markdown parser would read an indented paragraph as code and lose `<b>`, so th
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from humaninv_core.extract import limits
 from humaninv_core.extract.draft import Draft, Role, Setting
-from humaninv_core.extract.exclusions.prose import is_code
-from humaninv_core.extract.wrapping import ENDS_SENTENCE, LIST_MARK, Joiner, runs_on
+from humaninv_core.extract.wrapping import (
+    LIST_MARK,
+    Joiner,
+    ends_sentence,
+    parts_paragraphs,
+    runs_on,
+)
 
 _FENCE = re.compile(r"(?:```+[^`]*|~~~+[\w ]*)$")
 _RULE = re.compile(r"[-=*_|:+ ]{3,}$")
@@ -67,10 +72,8 @@ def _lines(source: str) -> Iterator[_Line]:
         text, role = line.strip(), Role.BODY
         ruled = i + 1 < len(lines) and "|" in lines[i + 1] and _RULE.match(lines[i + 1].strip())
         in_table = "|" in text and bool(in_table or ruled)
-        if (
-            _FENCE.fullmatch(text)
-            and len(text.split()) < 3
-            or (i not in code and _RULE.match(text))
+        if (_FENCE.fullmatch(text) and len(text.split()) < 3) or (
+            i not in code and _RULE.match(text)
         ):
             text = ""
         elif i in code:
@@ -98,14 +101,12 @@ def _wrap_width(lines: list[_Line]) -> int:
     widths = sorted(line.indent + len(line.text) for line in filled)
     width = widths[len(widths) * 9 // 10] if widths else 0
     long = [line.text for line in filled if line.indent + len(line.text) > 0.75 * width]
-    cut = sum(not ENDS_SENTENCE.search(text[-8:]) for text in long)
+    cut = sum(not ends_sentence(text) for text in long)
     return width if 25 < width < _WIDEST_WRAP and cut > max(1, len(long) / 2) else 0
 
 
 def _is_double_spaced(lines: list[_Line], width: int) -> bool:
-    return bool(width) and not any(
-        a.text and b.text for a, b in zip(lines, lines[1:], strict=False)
-    )
+    return bool(width) and not any(a.text and b.text for a, b in pairwise(lines))
 
 
 def _single_spaced(lines: list[_Line]) -> list[_Line]:
@@ -125,13 +126,11 @@ def _paragraphs(lines: list[_Line], width: int) -> Iterator[list[_Line]]:
 
 def _continues(paragraph: list[_Line], line: _Line, width: int) -> bool:
     last = paragraph[-1]
-    if line.role == Role.CODE or (is_code(last.text) and is_code(line.text)):
+    if line.role == Role.CODE or parts_paragraphs(paragraph[0].text, last.text, line.text):
         return False
     if 30 < len(last.text) < _WIDEST_WRAP and runs_on(last.text, line.text):
         return True
-    ended = ENDS_SENTENCE.search(last.text[-8:])
-    if LIST_MARK.match(line.text) and (ended or LIST_MARK.match(paragraph[0].text)):
-        return False
+    ended = ends_sentence(last.text)
     if len(paragraph) > 1 and line.indent != last.indent:
         return False
     reach = last.indent + len(last.text) + 1 + len(line.text.split()[0])

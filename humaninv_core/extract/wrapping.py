@@ -5,10 +5,14 @@ from collections.abc import Container, Iterable
 from functools import cache, cached_property
 from itertools import pairwise
 
-ENDS_SENTENCE = re.compile(r"[.!?:…][\"'”’)\]]*\d{0,2}$")
+from humaninv_core.extract.exclusions.prose import is_code, is_prose
+
 LIST_MARK = re.compile(
     r"(?:[-–*+•◦▪●○■‣∙·]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)]|\[\d{1,3}\])(?=\s|$)"
 )
+CITATION = r"\([^()]{0,80}\d[^()]{0,20}\)"
+_CITED_AFTER_STOP = re.compile(rf"[.!?…][\"”’]? {CITATION}$")
+_ENDS_SENTENCE = re.compile(r"[.!?:…][\"'”’)\]]*\d{0,2}$")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BEFORE_HYPHEN = re.compile(r"([^\W\d_]+)[-‐]$")
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -35,14 +39,13 @@ class Joiner:
         if line.endswith("\xad"):
             return line[:-1]
         left, right = _BEFORE_HYPHEN.search(line[-40:]), _LETTERS.match(following)
+        if left and right and right[0] in {"and", "or"}:
+            # As in "pre- and post-war", unless it is "thous-/and".
+            return line[:-1] if (left[1] + right[0]).lower() in _dictionary() else line + " "
         if left and right and self._is_one_word(left[1], right[0]):
             return line[:-1]
-        # As in "pre- and post-war".
-        suspended = (
-            left and right and right[0] in {"and", "or"} and following[right.end() :][:1] == " "
-        )
         clings = _CLINGS.match(line[-2:]) or re.match(r"—\S", following)
-        return line if clings and not suspended else line + " "
+        return line if clings else line + " "
 
     def _is_one_word(self, left: str, right: str) -> bool:
         if right[0].isupper() != left.isupper() and len(left) > 1:
@@ -65,8 +68,21 @@ class Joiner:
 
 def runs_on(line: str, following: str) -> bool:
     """Whether the words alone show that the sentence goes on in the next line."""
-    return (
-        following[0].islower()
-        and not ENDS_SENTENCE.search(line[-8:])
-        and not LIST_MARK.match(following)
-    )
+    return following[0].islower() and not ends_sentence(line) and not LIST_MARK.match(following)
+
+
+def ends_sentence(line: str) -> bool:
+    return bool(_ENDS_SENTENCE.search(line[-8:])) or ends_block_quotation(line)
+
+
+def ends_block_quotation(line: str) -> bool:
+    """MLA, APA and Chicago cite a block quotation after its full stop, and nothing else."""
+    return line[-1] == ")" and bool(_CITED_AFTER_STOP.search(line[-120:]))
+
+
+def parts_paragraphs(first: str, last: str, following: str) -> bool:
+    """Whether the words alone show that a paragraph, from `first` to `last`, ends there."""
+    if LIST_MARK.match(following):
+        return ends_sentence(last) or bool(LIST_MARK.match(first))
+    introduces = last[-1] == ":" and first == last and is_prose(last) and "(" not in last
+    return introduces or ends_block_quotation(last) or (is_code(last) and is_code(following))

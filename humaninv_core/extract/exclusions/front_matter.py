@@ -15,7 +15,8 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _PARTICULARS = re.compile(
-    r"^\W*(?:(?:Professor|Prof|Dr|Mrs?|Ms|Miss|Period|Submitted|Department|Faculty|School of)\b"
+    r"^\W*(?:(?:Professor|Prof|Dr|Mrs?|Ms|Miss|Period|(?:Department|Faculty|School) of)\.? [A-Z\d]"
+    r"|Submitted (?:to|by|in)\b"
     r"|(?i:name|student(?: \w+)?|author|course|class|module|date|due|instructor|teacher|tutor"
     r"|word count)\W{0,2}:|[Bb]y [A-Z]\w+ [A-Z]|[A-Z][A-Za-z]+[ -]?\d{3,4}[A-Z]?(?::|\W*$))"
     r"|\b(?:University|College|High School)(?: of(?: [A-Z]\w+)+)?\W*$"

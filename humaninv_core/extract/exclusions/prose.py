@@ -2,10 +2,11 @@
 
 import re
 
-_GRAMMAR = frozenset(
-    "a about an and are as at be because been but by can could did do does for from had has have "
-    "he her his how i if in is it its more my not of on or our she should so than that the their "
-    "them there these they this to was we were what when which who will with would you".split()
+_GRAMMAR = re.compile(
+    "a|about|an|and|are|as|at|be|because|been|but|by|can|could|did|do|does|for|from|had|has|have|"
+    "he|her|his|how|i|if|in|is|it|its|more|my|not|of|on|or|our|she|should|so|than|that|the|their|"
+    "them|there|these|they|this|to|was|we|were|what|when|which|who|will|with|would|you",
+    re.IGNORECASE,
 )
 _PLAIN_WORD = re.compile(r"[\"“‘(]?([^\W\d_]+(?:['’-][^\W\d_]+)*)[.,;:!?\"”’)]*")
 _CODE = re.compile(
@@ -13,7 +14,8 @@ _CODE = re.compile(
     r"|(?:[)\]]|\+\+|\breturn \w*|\bbreak);$|^[\w.\[\]<>* ]{1,40} ?[-+*/]?= ?\S.*;$"
     r"|^(?:def|class) \w+(?:\(.*)?:$|^(?:from [\w.]+ )?import [\w.]+(?:(?:,| as) \w+)*;?$|^#include"
     r"|^(?:for \w+(?:, \w+)? in \S+|(?:if|elif|while) .*[=<>(\[].*|else|try|except.{0,30}):$"
-    r"|^[a-z_][\w.\[\]]* (?:[-+*/]?=|<-) \S|^[a-z_][\w.]*\(.*\)$|^return(?: \S+(?: \W+ \S+)*)?(?<!\.)$"
+    r"|^[a-z_][\w.\[\]]* (?:[-+*/]?=|<-) \S|^[a-z_][\w.]*\(.*\)$"
+    r"|^return(?: \S+(?: \W+ \S+)*)?(?<!\.)$"
 )
 
 
@@ -24,7 +26,7 @@ def is_prose(text: str, min_words: int = 8) -> bool:
         return False
     words = [match[1] for token in tokens if (match := _PLAIN_WORD.fullmatch(token))]
     lower = sum(word.islower() for word in words)
-    grammar = sum(word.lower() in _GRAMMAR for word in words)
+    grammar = sum(bool(_GRAMMAR.fullmatch(word)) for word in words)
     return len(words) > 0.7 * len(tokens) and (
         lower > 0.7 * len(tokens) or grammar > 0.27 * len(tokens)
     )

@@ -7,17 +7,15 @@ from itertools import groupby
 
 from humaninv_core.extract.draft import Block, Role
 from humaninv_core.extract.exclusions.prose import is_prose
-from humaninv_core.extract.wrapping import LIST_MARK
+from humaninv_core.extract.wrapping import CITATION, LIST_MARK, ends_block_quotation
 from humaninv_core.results import Span
 
 LONG_QUOTATION = 40
 _BLOCK_INDENT = 17  # Points. A quarter of an inch, less rounding.
-_CITATION = r"\([^()]{0,80}\d[^()]{0,20}\)"
-# MLA, APA and Chicago cite a block quotation after its full stop, and nothing else.
-_CITED_AFTER_STOP = re.compile(rf"[.!?…][\"”’]? {_CITATION}$")
-_CITED = re.compile(rf"{_CITATION}\.?$")
+_CITED = re.compile(rf"{CITATION}\.?$")
+_DIALOGUE = re.compile(r"[,?!][\"”] (?:I|s?he|they|we|[A-Z]\w+) (?:said|began|told|[a-z]+ed)\b")
 _DOUBLE = re.compile(r"[\"“”„«»]")
-_SINGLE = re.compile(rf"(?<=[:,] )['‘](?:[^'‘’]|(?<=\w)['’](?=\w))+['’](?=\.? ?{_CITATION})")
+_SINGLE = re.compile(rf"(?<=[:,] )['‘](?:[^'‘’]|(?<=\w)['’](?=\w))+['’](?=\.? ?{CITATION})")
 
 
 def block_quotations(blocks: list[Block]) -> Iterator[int]:
@@ -34,7 +32,7 @@ def block_quotations(blocks: list[Block]) -> Iterator[int]:
             yield from run
     for i, block in enumerate(blocks[1:], 1):
         introduced = blocks[i - 1].text.endswith(":") and is_prose(blocks[i - 1].text, 5)
-        if introduced and _CITED_AFTER_STOP.search(block.text[-120:]):
+        if introduced and ends_block_quotation(block.text):
             yield i
 
 
@@ -60,16 +58,10 @@ def _is_set_off(blocks: list[Block], first: int, last: int) -> bool:
 
 def long_quotations(blocks: list[Block]) -> Iterator[tuple[int, Span]]:
     # In a story, long speeches are the student's own writing.
-    is_story = (
-        sum(
-            b.text[0] in '"“' and len(b.text.split()) < 30 and not re.search(r"\d", b.text)
-            for b in blocks
-        )
-        > 2
-    )
+    is_story = sum(len(_DIALOGUE.findall(block.text)) for block in blocks) > 1
     for i, block in enumerate(blocks):
         for start, end in _quoted(block.text):
-            cited = re.match(rf"\.? ?{_CITATION}", block.text[end : end + 120])
+            cited = re.match(rf"\.? ?{CITATION}", block.text[end : end + 120])
             if len(block.text[start:end].split()) >= LONG_QUOTATION and (cited or not is_story):
                 yield i, (start, end)
 

@@ -19,12 +19,12 @@ _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _AUTHOR = re.compile(
     rf"{_NAME}(?: {_NAME})?, (?:{_INITIALS}|{_NAME}(?: {_NAME})?(?:[.,]| and | et al))"
     rf"|{_NAME} [A-Z]{{1,3}}[.,] |(?:{_INITIALS})+{_NAME}[,. ]|[-—_]{{3}}"
-    rf"|[^.()]{{2,80}}\.? \((?:{_YEAR}|n\.d\.)[^()]{{0,20}}\)[.,]"
+    rf"|{_NAME}(?:,? (?:{_NAME}|&)){{0,8}}\.? \((?:{_YEAR}|n\.d\.)[^()]{{0,20}}\)[.,]"
     rf"|{_NAME}(?: {_NAME}){{0,5}}[.,] [\"“‘]|[\"“][^\"”]{{5,200}}[.?,][\"”] [*_]?[A-Z]"
 )
-_SOURCE = re.compile(
-    rf"\b{_YEAR}\b|n\.d\.|https?:|www\.|\bdoi\b|\b(?:pp?|vol)\. ?\d|\b(?:Print|Web|Ibid)\.|\bPress\b"
-)
+# An address, a page, or Chicago's "(City: Publisher, 2019)".
+_LOCATOR = re.compile(rf"https?:|www\.|\bdoi\b|\b(?:pp?|vol)\. ?\d|{_YEAR}\)[,:] \d|, {_YEAR}\)")
+_SOURCE = re.compile(rf"{_LOCATOR.pattern}|\b{_YEAR}\b|n\.d\.|\b(?:Print|Web|Ibid)\.|\bPress\b")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])[\"”’]?\s")
 # A title can read like a sentence, but seldom has these.
 _NARRATION = re.compile(r"\b(?:is|are|was|were|has|have|had|that|this|it|they|I|we|not|because)\b")
@@ -61,10 +61,13 @@ def _is_entry(text: str, listed: bool) -> bool:
         return False
     if mark := LIST_MARK.match(text):
         text = text[mark.end() :].lstrip()
-    sentences = [part for part in _SENTENCE_BREAK.split(text) if is_prose(part)]
+    parts = _SENTENCE_BREAK.split(text)
+    sentences = [part for part in parts if is_prose(part)]
     narrated = sum(bool(_NARRATION.search(sentence)) for sentence in sentences)
     source = _SOURCE.search(text)
+    if sentences[:1] == parts[:1] and text[0] not in '"“':
+        return False
     if _AUTHOR.match(text) and (source or listed):
-        whole = len(sentences) == 1 and len(sentences[0]) > 0.8 * len(text)
-        return narrated < 2 and not whole and sum(len(s.split()) for s in sentences) < 45
-    return listed and bool(source) and not narrated and not is_prose(text, 5)
+        return narrated < 2 and sum(len(sentence.split()) for sentence in sentences) < 45
+    cut_up = len(parts) > 1 or not text.endswith(".") or bool(_LOCATOR.search(text))
+    return listed and bool(source) and cut_up and not narrated and not is_prose(text, 5)

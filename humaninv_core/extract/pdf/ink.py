@@ -56,13 +56,16 @@ class Surface:
         return any(min(image.get_px_size()) > 100 for image in images)
 
     def shows(self, ink: Ink, box: Box) -> bool:
-        left, bottom, right, top = self.box
-        if ink.points < MIN_POINTS or box[1] > top or box[3] < bottom:
-            return False
-        # A long line that runs off the right edge was still written to be read.
-        if box[2] < left or box[0] > right + (right - left):
+        if ink.points < MIN_POINTS or self._is_off_page(box, ink.points):
             return False
         return min(ink.colour) < 160 or not self._blends(ink.colour, box, ink.points / 4)
+
+    def _is_off_page(self, box: Box, points: float) -> bool:
+        left, bottom, right, top = self.box
+        if top - bottom < points:
+            return False  # A page lower than one letter has a wrong size, not a secret.
+        # A long line that runs off the right edge was still written to be read.
+        return box[1] > top or box[3] < bottom or box[2] < left or box[0] > 2 * right - left
 
     def _blends(self, colour: Colour, box: Box, margin: float) -> bool:
         bitmap, pixels = self._drawing

@@ -4,9 +4,10 @@ Word processors and TeX draw text in reading order, which copes with sidebars an
 than any guess from positions. So that order stands, unless the page plainly contradicts it.
 """
 
-from dataclasses import dataclass, field
+from bisect import bisect
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
-from statistics import median
+from statistics import median, mode
 
 from humaninv_core.extract.pdf.words import Word
 from humaninv_core.extract.wrapping import LIST_MARK, runs_on
@@ -19,6 +20,7 @@ class Line:
     # The edges of the column that the line is in.
     start: float = 0.0
     end: float = 0.0
+    shares_row: bool = False
     text: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -47,14 +49,16 @@ def rows(words: list[Word], page: int) -> list[Line]:
 
 def in_reading_order(page: list[Line]) -> list[Line]:
     """The page's lines, with rows cut into their cells or columns."""
+    cut = [_cells(row) for row in page]
+    gutters = _gutters(cut)
     lines: list[Line] = []
-    for count, group in groupby(_aligned_cells(page), len):
+    for in_columns, group in groupby(range(len(cut)), lambda i: _respects(cut[i], gutters)):
         band = list(group)
-        columns = list(zip(*band, strict=True))
-        if count > 1 and len(band) > 2 and all(map(_is_running_text, columns)):
-            lines += [line for column in columns for line in column]
+        if in_columns and sum(len(cut[i]) > 1 for i in band) > 2:
+            cells = (cell for i in band for cell in cut[i])
+            lines += sorted(cells, key=lambda cell: bisect(gutters, cell.left))
         else:
-            lines += [cell for row in band for cell in row]
+            lines += [line for i in band for line in _table_row(cut, i) or [page[i]]]
     stacks = _stacks(lines)
     for i in range(len(stacks) - 1):
         if _belongs_before(stacks[i + 1], stacks[i]):
@@ -64,14 +68,26 @@ def in_reading_order(page: list[Line]) -> list[Line]:
     return lines
 
 
-def _aligned_cells(page: list[Line]) -> list[list[Line]]:
-    """Rows cut at wide gaps, but only where a row nearby has a cell in the same place."""
-    cut = [_cells(row) for row in page]
-    nearby = (cut[max(0, i - 3) : i] + cut[i + 1 : i + 4] for i in range(len(cut)))
-    return [
-        cells if any(_aligned(cell, others) for cell in cells[1:]) else [row]
-        for row, cells, others in zip(page, cut, nearby, strict=True)
-    ]
+def _gutters(cut: list[list[Line]]) -> list[float]:
+    """Where the columns begin, on a page that draws a line of each in turn."""
+    count = mode([len(cells) for cells in cut if len(cells) > 1] or [0])
+    columns = list(zip(*(cells for cells in cut if len(cells) == count), strict=True))
+    if not all(map(_is_running_text, columns)):
+        return []
+    return [median(line.left for line in column) - 2 for column in columns[1:]]
+
+
+def _respects(cells: list[Line], gutters: list[float]) -> bool:
+    crosses = any(cell.left < gutter < cell.right for cell in cells for gutter in gutters)
+    return bool(gutters) and not crosses
+
+
+def _table_row(cut: list[list[Line]], i: int) -> list[Line]:
+    """The row's cells, if a row nearby has a cell in the same place."""
+    nearby = cut[max(0, i - 3) : i] + cut[i + 1 : i + 4]
+    if not any(_aligned(cell, nearby) for cell in cut[i][1:]):
+        return []
+    return [replace(cell, shares_row=True) for cell in cut[i]]
 
 
 def _cells(row: Line) -> list[Line]:
@@ -79,9 +95,12 @@ def _cells(row: Line) -> list[Line]:
     spaces = [gap for gap, word in zip(gaps, row.words[1:], strict=True) if word.spaced]
     if not spaces or max(gaps) < 0.9 * row.points:
         return [row]
-    # A justified line has wide gaps too, but all about alike, and between ordinary words.
-    wordy = sum(word.text.islower() for word in row.words) > len(row.words) / 2
-    wide = max(0.9 * row.points, 3 * median(spaces) if wordy and len(spaces) > 1 else 0)
+    # A justified line has wide gaps too, but they are equal, or lie between ordinary words.
+    usual, half = median(spaces), len(row.words) / 2
+    even = sum(abs(gap - usual) < 0.03 * usual for gap in spaces) > max(2, len(spaces) / 3)
+    wordy = sum(word.text.islower() for word in row.words) > half and len(spaces) > 1
+    numeric = sum(word.text[-1].isdigit() for word in row.words) > half
+    wide = max(0.9 * row.points, 3.5 * usual if wordy or (even and not numeric) else 0)
     cuts = [i for i, gap in enumerate(gaps, 1) if gap > wide]
     if cuts[:1] == [1] and (LIST_MARK.fullmatch(row.words[0].text) or row.words[0].text == "o"):
         del cuts[0]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 from humaninv_core.extract.pdf.lines import Line
 from humaninv_core.extract.pdf.words import Page, Word
@@ -51,7 +52,7 @@ def _outermost(lines: list[Line], page: Page) -> list[tuple[Line, float]]:
 
 
 def _leading(lines: list[Line], points: float) -> float:
-    steps = Counter(round(b.baseline - a.baseline) for a, b in zip(lines, lines[1:], strict=False))
+    steps = Counter(round(b.baseline - a.baseline) for a, b in pairwise(lines))
     common = [step for step, count in steps.most_common() if count > 1 and step >= points]
     return common[0] if common else 1.2 * points
 
@@ -78,7 +79,8 @@ def split_footnotes(lines: list[Line], points: float) -> tuple[list[Line], list[
         cited = mark and mark[0] in raised and len(line.words) > 1
         if mark and cited and (line.points < 0.95 * points or _is_raised(line.words[0], line)):
             marks.add(mark[0])
-            last = _without(line, line.words[:1] if len(line.words[0].text) < 4 else [])
+            first = line.words[0]._replace(text=line.words[0].text[mark.end() :])
+            last = Line([first, *line.words[1:]], line.page)
             notes.append([last])
         elif last and abs(line.points - last.points) < 0.5 and line.baseline > last.baseline:
             notes[-1].append(last := line)

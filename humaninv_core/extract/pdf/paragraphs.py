@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from humaninv_core.extract.draft import Role, Setting
-from humaninv_core.extract.exclusions.prose import is_code
 from humaninv_core.extract.pdf.lines import Line
-from humaninv_core.extract.wrapping import ENDS_SENTENCE, LIST_MARK, runs_on
+from humaninv_core.extract.wrapping import ends_sentence, parts_paragraphs, runs_on
 
 Paragraph = list[Line]
 
@@ -36,7 +35,9 @@ def _leading(lines: list[Line]) -> dict[int, float]:
 
 def _continues(paragraph: Paragraph, line: Line, leading: float) -> bool:
     last, em = paragraph[-1], line.points
-    if abs(last.points - em) > 0.15 * em or (is_code(last.text) and is_code(line.text)):
+    if abs(last.points - em) > 0.15 * em or parts_paragraphs(
+        paragraph[0].text, last.text, line.text
+    ):
         return False
     step = line.baseline - last.baseline
     below = line.page == last.page and step > 0.5 * em and line.overlaps(last)
@@ -45,20 +46,18 @@ def _continues(paragraph: Paragraph, line: Line, leading: float) -> bool:
     flows = runs_on(last.text, line.text) or (last.text[-1] == "-" and line.text[0].islower())
     if flows and (len(last.words) > 3 or below):
         return turns or (below and step < max(3 * em, 1.3 * leading))
-    if not (turns or (below and step < 1.2 * leading + 1)):
+    if line.shares_row or not (turns or (below and step < 1.2 * leading + 1)):
         return False
-    ended = ENDS_SENTENCE.search(last.text[-8:])
-    if LIST_MARK.match(line.text) and (ended or LIST_MARK.match(paragraph[0].text)):
-        return False
+    ended = ends_sentence(last.text)
     indent = line.left - line.start
     shift = indent - (last.left - last.start) if line.left > last.right else line.left - last.left
     if abs(shift) > 0.5 * em and (len(paragraph) > 1 or _is_centred(line, last)):
         return False
-    if ended and shift > 0.5 * em and len(paragraph) == 1 and last.text.endswith(":"):
-        return False
     # A line that had room for the next word was ended on purpose.
-    room = last.end - last.right - (indent if abs(shift) < 1 else 0)
-    width = last.end - last.start
+    width = max(last.end - last.start, line.end - line.start if turns else 0)
+    room = last.start + width - last.right
+    if abs(shift) < 1 and not ended:
+        room -= indent  # A block quotation may be indented on the right as well.
     needed = line.words[0].right - line.words[0].left + 0.4 * em
     return len(last.text) > 20 and room < max(needed, 0 if ended else 0.15 * width)
 

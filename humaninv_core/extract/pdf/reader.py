@@ -32,8 +32,10 @@ def read(data: bytes) -> Draft:
     points = max(sizes, key=sizes.__getitem__, default=12)
     rows = [lines.rows(page.words, number) for number, page in enumerate(pages)]
     joiner = Joiner([row.text for page in rows for row in page])
+    headless = margins.without_running_heads(pages, rows, points)
     body = []
-    for page_rows in margins.without_running_heads(pages, rows, points):
+    # With no body and no scan under them, the repeated lines are the document.
+    for page_rows in headless if any(headless) or draft.has_pictures else rows:
         kept, notes = margins.split_footnotes(lines.in_reading_order(page_rows), points)
         body += kept
         for note in notes:
@@ -57,7 +59,8 @@ def _pages(data: bytes, draft: Draft) -> tuple[list[Page], list[str]]:
     with closing(document):
         if len(document) > limits.MAX_PAGES:
             raise limits.too_large(f"has over {limits.MAX_PAGES:,} pages")
-        pages, typed, words = [], [], 0
+        typed: list[str] = []
+        pages, words = [], 0
         for page in document:
             with closing(page):
                 pages.append(read_page(page, draft))
