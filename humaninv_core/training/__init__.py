@@ -1,0 +1,1 @@
+"""Labelled rows in, a model folder out. Needs the `train` extra."""

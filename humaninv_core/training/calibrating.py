@@ -1,0 +1,105 @@
+"""Fits what turns the network's outputs into an estimate, on text that it never trained on."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.isotonic import IsotonicRegression
+
+from humaninv_core.manifest import Band, Calibration, Crf, Scale
+from humaninv_core.passages import machine_words, runs
+from humaninv_core.reading import Reading
+from humaninv_core.training.splices import Sample
+
+Values = NDArray[np.float64]
+
+KNOTS = np.linspace(-0.1, 1.05, 24).round(2)
+BAND_WORDS = (60, 120, 300)
+# Each end of the interval is taken from about this many of the nearest held-out texts.
+NEIGHBOURS = 80
+# The share of wholly human texts that may be shown a machine passage.
+FALSE_PASSAGES = 0.005
+
+
+def uncalibrated() -> Calibration:
+    """The network's own output, clipped, with an interval that claims nothing."""
+    band = Band(words=BAND_WORDS[0], lower=[0, 0], upper=[1, 1])
+    return Calibration(knots=[0, 1], involvement=[0, 1], bands=[band], familiar_tokens_per_word=9)
+
+
+def _nearness(distance: Values, least: float) -> Values:
+    """A bell that widens where held-out texts are sparse."""
+    width = max(least, np.sort(distance)[: NEIGHBOURS // 2][-1])
+    return np.exp(-0.5 * (distance / width) ** 2)
+
+
+def _band_ends(raw: Values, truth: Values, lengths: Values, words: int) -> tuple[Values, Values]:
+    like_length = np.exp(-0.5 * (np.log(lengths / words) / 0.4) ** 2) + 1e-3
+    lower, upper = np.transpose(
+        [
+            np.quantile(
+                truth,
+                (0.05, 0.95),
+                weights=_nearness(np.abs(raw - knot), 0.025) * like_length,
+                method="inverted_cdf",
+            )
+            for knot in KNOTS
+        ]
+    )
+    # Both ends must rise with the output, and are only ever moved outwards to do so.
+    return np.minimum.accumulate(lower[::-1])[::-1], np.maximum.accumulate(upper)
+
+
+def fit_calibration(
+    samples: Sequence[Sample], readings: Sequence[Reading], scale: Scale
+) -> Calibration:
+    raw = np.array([reading.involvement for reading in readings])
+    lengths = np.array([len(sample.words) for sample in samples], dtype=float)
+    truth = np.array(
+        [
+            scale.involvement(sample.labels[reading.tokens.word, 0].mean())
+            for sample, reading in zip(samples, readings, strict=True)
+        ]
+    )
+    steps = IsotonicRegression(out_of_bounds="clip").fit(raw, truth)
+    # Smoothed, since a step would turn a trifling change of wording into a jump in the score.
+    centre = np.mean([steps.predict(KNOTS + shift) for shift in np.linspace(-0.06, 0.06, 13)], 0)
+
+    bands: list[Band] = []
+    lower = upper = centre
+    for words in reversed(BAND_WORDS):
+        low, high = _band_ends(raw, truth, lengths, words)
+        lower, upper = np.minimum(lower, low), np.maximum(upper, high)
+        bands.insert(0, Band(words=words, lower=_listed(lower), upper=_listed(upper)))
+    return Calibration(
+        knots=KNOTS.tolist(),
+        involvement=_listed(centre),
+        bands=bands,
+        familiar_tokens_per_word=round(np.quantile([r.tokens_per_word for r in readings], 0.99), 3),
+    )
+
+
+def _listed(values: Values) -> list[float]:
+    return [round(float(value), 4) for value in values]
+
+
+def fit_crf(samples: Sequence[Sample], readings: Sequence[Reading]) -> Crf:
+    """The chain that mislabels the fewest words, then the evidence that human texts stay under."""
+    pairs = [
+        (reading.machine_odds, sample.labels[:, 2] > 0.5)
+        for sample, reading in zip(samples, readings, strict=True)
+    ]
+
+    def errors(crf: Crf) -> int:
+        return sum(np.count_nonzero(machine_words(odds, crf) != truth) for odds, truth in pairs)
+
+    candidates = product((-1, -0.5, 0, 0.5, 1), (2, 4, 8, 12))
+    crf = min((Crf(bias=bias, switch=switch) for bias, switch in candidates), key=errors)
+    strongest = [
+        max(((odds[a:b] + crf.bias).sum() for a, b in runs(machine_words(odds, crf))), default=0)
+        for odds, truth in pairs
+        if not truth.any()
+    ]
+    least = float(np.quantile(strongest or [0], 1 - FALSE_PASSAGES))
+    return crf.model_copy(update={"least_evidence": round(least, 2)})

@@ -1,0 +1,130 @@
+"""A RoBERTa network written out as an ONNX graph of fused int8 operators.
+
+The graph is written directly, since tracing it and then matching patterns leaves attention
+unfused with each new release of transformers. Tensors keep their torch names.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from onnx import TensorProto, helper, numpy_helper
+
+from humaninv_core.training.embeddings import CodedEmbedding
+from humaninv_core.training.network import Network
+from humaninv_core.training.quantising import Quantised
+
+_FUSED = {"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
+EMBEDDINGS = "encoder.embeddings"
+
+
+class _Graph:
+    def __init__(self, network: Network, quantised: dict[str, Quantised]) -> None:
+        self.weights, self.quantised = network.state_dict(), quantised
+        self.epsilon = network.config.layer_norm_eps
+        self.nodes: list[onnx.NodeProto] = []
+        self.tensors: list[TensorProto] = []
+
+    def tensor(self, value: Any, name: str = "") -> str:
+        name = name or f"constant.{len(self.tensors)}"
+        self.tensors.append(numpy_helper.from_array(np.asarray(value), name))
+        return name
+
+    def weight(self, name: str) -> str:
+        return self.tensor(self.weights[name], name)
+
+    def node(self, kind: str, inputs: Sequence[str], outputs: int, **attributes: Any) -> list[str]:
+        names = [f"{kind}.{len(self.nodes)}.{at}" for at in range(outputs)]
+        domain = "com.microsoft" if kind in _FUSED else ""
+        self.nodes.append(helper.make_node(kind, inputs, names, domain=domain, **attributes))
+        return names
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        return self.node(kind, inputs, 1, **attributes)[0]
+
+    def linear(self, states: str, *names: str) -> list[str]:
+        """Linear layers that share an input, which is smoothed and turned into bytes once."""
+        factors = self.quantised[names[0]].smoothing
+        smooth = self.op("Mul", states, self.tensor(factors, f"{names[0]}.smoothing"))
+        data, scale, zero = self.node("DynamicQuantizeLinear", [smooth], 3)
+        return [
+            self.op(
+                "MatMulIntegerToFloat",
+                data,
+                self.tensor(layer.weight, f"{name}.weight"),
+                scale,
+                self.tensor(layer.scale, f"{name}.scale"),
+                zero,
+                self.tensor(np.int8(0)),
+                self.tensor(layer.bias, f"{name}.bias"),
+            )
+            for name in names
+            for layer in [self.quantised[name]]
+        ]
+
+    def add_and_norm(self, states: str, residual: str, name: str) -> str:
+        parameters = self.weight(f"{name}.LayerNorm.weight"), self.weight(f"{name}.LayerNorm.bias")
+        total = self.op("Add", states, residual)
+        return self.op("LayerNormalization", total, *parameters, epsilon=self.epsilon)
+
+    def embed(self, network: Network) -> str:
+        table = network.encoder.get_submodule("embeddings.word_embeddings")
+        if not isinstance(table, CodedEmbedding):
+            table = CodedEmbedding.of(table.get_parameter("weight"), width=1)
+        part = {
+            name: self.tensor(value, f"{EMBEDDINGS}.word_embeddings.{name}")
+            for name, value in table.state_dict().items()
+        }
+        codes = self.op("Cast", self.op("Gather", part["codes"], "ids"), to=TensorProto.INT32)
+        pieces = self.op("Gather", part["codebook"], codes)
+        unit = self.op("Reshape", pieces, self.tensor([0, 0, -1]))
+        sized = self.op("Mul", unit, self.op("Gather", part["sizes"], "ids"))
+        words = self.op("Add", sized, part["mean"])
+
+        name = f"{EMBEDDINGS}.position_embeddings.weight"
+        stored = self.tensor(self.weights[name].to(torch.float16), name)
+        # RoBERTa numbers its positions from just past the padding id.
+        first = self.tensor([network.config.pad_token_id + 1])
+        last = self.op("Add", first, self.op("Shape", "ids", start=1))
+        positions = self.op("Slice", self.op("Cast", stored, to=TensorProto.FLOAT), first, last)
+        context = self.op("Add", positions, self.weight(f"{EMBEDDINGS}.token_type_embeddings.weight"))
+        return self.add_and_norm(words, context, EMBEDDINGS)
+
+    def layer(self, states: str, name: str, heads: int) -> str:
+        parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
+        context = self.op("MultiHeadAttention", *self.linear(states, *parts), num_heads=heads)
+        (attended,) = self.linear(context, f"{name}.attention.output.dense")
+        states = self.add_and_norm(attended, states, f"{name}.attention.output")
+        (wide,) = self.linear(states, f"{name}.intermediate.dense")
+        (narrow,) = self.linear(self.op("Gelu", wide), f"{name}.output.dense")
+        return self.add_and_norm(narrow, states, f"{name}.output")
+
+    def first_token_pooled(self, outputs: str) -> str:
+        first = self.op("Gather", outputs, self.tensor([0]), axis=1)
+        return self.op("Where", self.tensor([True, False, False]), first, outputs)
+
+
+def build_graph(network: Network, quantised: dict[str, Quantised]) -> onnx.ModelProto:
+    config, graph = network.config, _Graph(network, quantised)
+    states = graph.embed(network)
+    for at in range(config.num_hidden_layers):
+        states = graph.layer(states, f"encoder.encoder.layer.{at}", config.num_attention_heads)
+    heads = graph.op("Transpose", graph.weight("heads.weight"))
+    outputs = graph.op("Add", graph.op("MatMul", states, heads), graph.weight("heads.bias"))
+    if network.recipe.pooling == "first":
+        outputs = graph.first_token_pooled(outputs)
+    model = helper.make_model(
+        helper.make_graph(
+            graph.nodes,
+            "humaninv",
+            [helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"])],
+            [helper.make_tensor_value_info(outputs, TensorProto.FLOAT, [1, "tokens", 3])],
+            graph.tensors,
+        ),
+        opset_imports=[helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)],
+        ir_version=10,
+    )
+    helper.set_model_props(model, {"config": config.to_json_string()})
+    return model

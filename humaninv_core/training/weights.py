@@ -1,0 +1,45 @@
+"""A network to go on training from: an earlier run's, or one read back from an exported model."""
+
+import json
+from pathlib import Path
+
+import onnx
+import torch
+from onnx import numpy_helper
+from tokenizers import Tokenizer
+from transformers import AutoConfig
+
+from humaninv_core.manifest import GRAPH_FILE, TOKENIZER_FILE, Manifest, model_folder
+from humaninv_core.training.network import Network
+from humaninv_core.training.quantising import Quantised, input_owner
+from humaninv_core.training.recipe import Recipe
+from humaninv_core.training.run import CHECKPOINT_FILE, Run
+
+
+def earlier_model(source: str, recipe: Recipe) -> tuple[Network, Tokenizer, int]:
+    """`source` is a run, a model, or "bundled". The number is the tokens it has trained on."""
+    if (Path(source) / CHECKPOINT_FILE).exists():
+        run = Run.load(Path(source))
+        network = Network.restored(run.network.config, recipe, run.network.state_dict())
+        return network, run.tokenizer, run.trained_tokens
+    folder = model_folder(None if source == "bundled" else source)
+    tokens = Manifest.load(folder).trained_tokens
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+    return _from_graph(onnx.load(folder / GRAPH_FILE), recipe), tokenizer, tokens
+
+
+def _from_graph(graph: onnx.ModelProto, recipe: Recipe) -> Network:
+    stored = {
+        tensor.name: torch.tensor(numpy_helper.to_array(tensor))
+        for tensor in graph.graph.initializer
+        if not tensor.name.startswith("constant.")
+    }
+    weights = {
+        name: value for name, value in stored.items() if not name.endswith((".scale", ".smoothing"))
+    }
+    for name in [key.removesuffix(".scale") for key in stored if key.endswith(".scale")]:
+        parts = [stored[f"{name}.{part}"] for part in ("weight", "scale", "bias")]
+        layer = Quantised(stored[f"{input_owner(name)}.smoothing"], *parts)
+        weights[f"{name}.weight"] = layer.restored()
+    config = AutoConfig.for_model(**json.loads(graph.metadata_props[0].value))
+    return Network.restored(config, recipe, weights)
