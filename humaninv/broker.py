@@ -46,7 +46,7 @@ def celery_app(settings: Settings, **transport_options: Any) -> Celery:
             "HUMANINV_BROKER_URL must begin with redis://, rediss:// or redis+socket://."
         )
     app.conf.update(
-        broker_url=settings.broker_url or "filesystem://",
+        broker_url=settings.broker_url or "filesystem://localhost",
         broker_transport_options=transport_options,
         accept_content=["json"],
         task_serializer="json",

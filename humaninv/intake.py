@@ -46,6 +46,7 @@ class IncomingDocument:
     def read(cls, name: str, stream: IO[bytes]) -> Self:
         """A file over the limit is recorded as refused, and never held in memory."""
         checksum = hashlib.sha256()
+        stream.seek(0)
         while chunk := stream.read(2**20):
             checksum.update(chunk)
         if stream.tell() > MAX_BYTES:
@@ -110,7 +111,8 @@ def accept(
         if not (submission := _repeated(history, incoming)):
             submission = _new_version(session, assignment, history, incoming)
             work = _add_documents(session, submission, incoming.documents, lane)
-        submission.student_name = incoming.student_name or submission.student_name
+        elif incoming.student_name and incoming.student == submission.student_id:
+            submission.student_name = incoming.student_name
         if incoming.groups is not None:
             submission.groups = [SubmissionGroup(group_id=each) for each in set(incoming.groups)]
         _mark_latest(session, {*history, submission})

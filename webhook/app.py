@@ -58,8 +58,9 @@ def create_app(settings: Settings) -> APIFlask:
     app.after_request(_add_security_headers)
     app.error_processor(_api_error)
     app.register_error_handler(HTTPException, _error)
-    for kind in UNAVAILABLE:
-        app.register_error_handler(kind, _database_unavailable)
+    # An upload that cannot be spooled to a full disk is an OSError.
+    for kind in (*UNAVAILABLE, OSError):
+        app.register_error_handler(kind, _storage_unavailable)
     api.install(app)
     pages.install(app)
     # A key travels in a header, which another site cannot make a browser send.
@@ -94,6 +95,6 @@ def _error(error: HTTPException) -> Any:
     return render_template("message.html", title=error.name, message=message), error.code, headers
 
 
-def _database_unavailable(error: Exception) -> Any:
-    log.error("The database is unavailable: %s", describe(error))
-    return _error(ServiceUnavailable("The database is unavailable. Try again.", retry_after=5))
+def _storage_unavailable(error: Exception) -> Any:
+    log.error("Storage is unavailable: %s", describe(error))
+    return _error(ServiceUnavailable("The database or disk is unavailable. Try again.", retry_after=5))

@@ -35,6 +35,7 @@ class WebServer(BaseApplication):
             "worker_class": "gthread",
             "threads": THREADS,
             "graceful_timeout": 10,
+            "limit_request_line": 8190,  # room for two ids of full length, percent-encoded
             "loglevel": "warning",
             "control_socket_disable": True,
         }

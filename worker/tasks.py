@@ -2,10 +2,13 @@
 
 import logging
 import os
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from uuid import UUID
+
+from celery.exceptions import SecurityWarning
 
 from humaninv.broker import Broker, celery_app, queue_name, task_name
 from humaninv.database import UNAVAILABLE, Database
@@ -68,10 +71,14 @@ def load_step(stage: Stage, settings: Settings) -> Step:
 
 def run_worker(settings: Settings, stage: Stage) -> None:
     step, database, broker = load_step(stage, settings), Database(settings), Broker(settings)
+    # Under root, each process would print a screenful about a --uid option that we do not have.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     app = celery_app(settings)
     app.conf.update(
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
+        # No task is acknowledged late, so this only ends a warning at each lost connection.
+        worker_cancel_long_running_tasks_on_connection_loss=True,
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,

@@ -1,3 +1,4 @@
+from io import BytesIO
 from urllib.parse import quote
 
 import pytest
@@ -41,7 +42,7 @@ def test_health_and_the_description_need_no_key(service):
 
 @embedded_only
 def test_a_queued_document_has_every_field_of_a_result(service):
-    id = service.submit(("essay.txt", b"words"), text="")
+    id = service.submit(("essay.txt", b"words"), ("", b""), text="")
     nothing = dict.fromkeys(["extraction", "estimate", "refusal", "model"])
     queued = document_result("essay.txt", status="queued", bst=0.5, **nothing)
     assert service.result(id) == {"id": id, "status": "queued", "documents": [queued]}
@@ -53,6 +54,7 @@ def test_a_bad_request_names_its_field_and_stores_nothing(service):
         response = service.post(text="x", **fields)
         assert response.status_code == 422
         assert next(iter(fields)) in response.text
+    assert "files" in service.post(text="x", files=(BytesIO(b"x"), "misnamed.txt")).json["detail"]["form_and_files"]
     assert "`text`" in service.post().json["message"]
     assert service.count(Submission) == 0
 

@@ -1,5 +1,6 @@
 """Sending a submission, and reading its results."""
 
+from datetime import UTC, datetime
 from io import BytesIO
 from typing import Any
 from uuid import UUID
@@ -17,6 +18,7 @@ from webhook.api.ids import MAX_LENGTH, id_field
 from webhook.context import access, one_or_404, service
 
 TEXT_ENTRY_NAME = "text"
+PLAUSIBLE_TIME = Range(datetime(1970, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC))
 
 
 class SubmissionForm(Schema):
@@ -32,7 +34,7 @@ class SubmissionForm(Schema):
     question = fields.String(validate=Length(max=50_000))
     team = id_field()
     groups = fields.List(id_field(), data_key="group")
-    submitted_at = fields.AwareDateTime()
+    submitted_at = fields.AwareDateTime(validate=PLAUSIBLE_TIME)
 
 
 class Receipt(Schema):
@@ -76,6 +78,7 @@ def post_submission(form: dict[str, Any]) -> dict[str, UUID]:
     documents = [
         IncomingDocument.read((file.filename or "file")[-MAX_LENGTH:], file.stream)
         for file in form.pop("file", [])
+        if file.filename or file.stream.read(1)  # else it is a form's unused file box
     ]
     text = form.pop("text", None)
     # Forms send an empty text box along with their files. Alone, it is an empty submission.
