@@ -2,7 +2,7 @@
 
 import typer
 
-from humaninv_cli import invite, keys, model, score, service
+from humaninv_cli import invite, keys, measuring, model, score, service
 
 app = typer.Typer(
     help="Estimate how much of a submission came from the student.",
@@ -16,3 +16,4 @@ app.command()(invite.invite)
 app.add_typer(service.commands)
 app.add_typer(keys.commands, name="keys")
 app.add_typer(model.commands)
+app.add_typer(measuring.commands)

@@ -81,6 +81,7 @@ def label(
     out: Annotated[Path, Option(help="The file to write. Rows already in it are not redone.")],
     labeller: Annotated[str | None, Option(help="The BERTScore encoder.")] = None,
     layer: Annotated[int | None, Option(min=1, help="Its layer.")] = None,
+    share: Annotated[float, Option(min=0, max=1, help="Label only this share of the groups.")] = 1,
 ) -> None:
     """Work out each word's involvement, human-word and authorship labels."""
     with model_work() as progress:
@@ -92,7 +93,7 @@ def label(
             stop("Give --layer too. bert-score publishes the best layer of each encoder.")
         default = Labeller()
         added = label_file(
-            list(read_rows(paths, Row)),
+            [row for row in read_rows(paths, Row) if row.in_share(share, "labelled")],
             out,
             Labeller(model=labeller or default.model, layer=layer or default.layer),
             lambda rows: progress.track(rows, description="Labelling"),

@@ -1,6 +1,7 @@
 """Corpus files: JSON Lines, plain or gzipped, with one text a row."""
 
 import gzip
+import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -35,6 +36,11 @@ class Row(BaseModel):
         ):
             raise ValueError(f"a row of kind {self.kind} needs human_input")
         return self
+
+    def in_share(self, share: float, purpose: str) -> bool:
+        """Whether the row's group is among that share of all groups. Each purpose draws anew."""
+        digest = hashlib.sha256(f"{purpose} {self.group}".encode()).digest()
+        return int.from_bytes(digest[:4]) / 2**32 < share
 
 
 R = TypeVar("R", bound=Row)

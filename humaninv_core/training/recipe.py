@@ -1,7 +1,6 @@
 """Everything that decides what a training run produces."""
 
 import tomllib
-import zlib
 from pathlib import Path
 from typing import Literal, Self
 
@@ -75,7 +74,7 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     def holds_out(self, row: Row) -> bool:
         """Held-out rows are never trained on; `export` calibrates on them."""
         named = {row.corpus, row.domain, row.generator}.intersection(self.held_out)
-        return bool(named) or zlib.crc32(row.group.encode()) / 2**32 < self.held_out_share
+        return bool(named) or row.in_share(self.held_out_share, "held out")
 
     def weight(self, row: Row) -> float:
         return self.emphasis.get(row.domain or "", 1.0) * self.emphasis.get(row.corpus, 1.0)
