@@ -67,12 +67,16 @@ def measure(client, count):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ["HUMANINV_DATA_DIR"] = folder
-        server = subprocess.Popen([HUMANINV, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True)
+        server = subprocess.Popen(
+            [HUMANINV, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True
+        )
         try:
             url = next(line.split()[2] for line in server.stdout if line.startswith("Serving on"))
             key = subprocess.check_output([HUMANINV, "keys", "create", "benchmark"], text=True)
             headers = {"Authorization": f"Bearer {key.strip()}"}
-            with httpx.Client(base_url=f"{url}/api/v1", headers=headers, timeout=60, trust_env=False) as client:
+            with httpx.Client(
+                base_url=f"{url}/api/v1", headers=headers, timeout=60, trust_env=False
+            ) as client:
                 measure(client, int(sys.argv[1]) if sys.argv[1:] else 150)
         finally:
             server.terminate()

@@ -35,7 +35,9 @@ def extracted(path: Path, extractor: Extractor) -> Extraction:
             # One byte past the limit is enough for the extractor to refuse the file.
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise NotScored(Reason.UNREADABLE, f"The file cannot be opened: {error.strerror}.") from None
+        raise NotScored(
+            Reason.UNREADABLE, f"The file cannot be opened: {error.strerror}."
+        ) from None
     return extractor.extract(data)
 
 

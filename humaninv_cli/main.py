@@ -2,7 +2,7 @@
 
 import typer
 
-from humaninv_cli import invite, keys, measuring, model, score, service
+from humaninv_cli import administration, connections, invite, keys, measuring, model, score, service
 
 app = typer.Typer(
     help="Estimate how much of a submission came from the student.",
@@ -14,6 +14,8 @@ app = typer.Typer(
 app.command()(score.score)
 app.command()(invite.invite)
 app.add_typer(service.commands)
+app.add_typer(connections.commands)
+app.add_typer(administration.commands)
 app.add_typer(keys.commands, name="keys")
 app.add_typer(model.commands)
 app.add_typer(measuring.commands)

@@ -69,7 +69,9 @@ def _markdown(table: tuple[str, Sequence[Mapping[str, object]]]) -> str:
     from tabulate import tabulate
 
     title, lines = table
-    body = tabulate(lines, "keys", "github", floatfmt=".4f", missingval="-") if lines else "No rows."
+    body = (
+        tabulate(lines, "keys", "github", floatfmt=".4f", missingval="-") if lines else "No rows."
+    )
     return f"## {title}\n\n{body}\n"
 
 

@@ -57,7 +57,9 @@ def score(
         _print_table(lines, bst)
 
 
-def _results(files: list[Path], model: str | None, device: str, bst: float) -> Iterator[dict[str, Any]]:
+def _results(
+    files: list[Path], model: str | None, device: str, bst: float
+) -> Iterator[dict[str, Any]]:
     """In the order of `files`. Each core takes a document; a lone document takes them all."""
     from concurrent.futures import ThreadPoolExecutor
     from contextlib import ExitStack
@@ -69,7 +71,9 @@ def _results(files: list[Path], model: str | None, device: str, bst: float) -> I
     from humaninv_core.results import NotScored
     from humaninv_core.scorer import Scorer
 
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
     workers = min(cores, len(files))
     extractors: SimpleQueue[Extractor] = SimpleQueue()
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import NoReturn
 
-import typer
 from pydantic import ValidationError
 from sqlalchemy.orm import Session
 
@@ -13,6 +11,7 @@ from humaninv.errors import UserError
 from humaninv.logs import configure_logging, describe
 from humaninv.schema import ensure_schema
 from humaninv.settings import ENV_PREFIX, Settings
+from humaninv_cli.progress import stop
 
 
 @contextmanager
@@ -22,13 +21,13 @@ def configured() -> Iterator[Settings]:
         settings = Settings()
     except ValidationError as error:
         problems = [f"{ENV_PREFIX}{e['loc'][0]}".upper() + f": {e['msg']}." for e in error.errors()]
-        _stop("\n".join(problems))
+        stop("\n".join(problems))
     try:
         yield settings
     except (UserError, OSError) as error:
-        _stop(str(error))
+        stop(str(error))
     except UNAVAILABLE as error:
-        _stop(f"The database is unavailable. {describe(error)}")
+        stop(f"The database is unavailable. {describe(error)}")
 
 
 @contextmanager
@@ -37,8 +36,3 @@ def transaction(settings: Settings) -> Iterator[Session]:
     ensure_schema(settings)
     with closing(Database(settings)) as database, database.write() as session:
         yield session
-
-
-def _stop(message: str) -> NoReturn:
-    typer.echo(message, err=True)
-    raise typer.Exit(1)

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 # Frequent in English and rare in its neighbours: "a", "in", "is", "was" and "so" are left out.
 _TELLTALES = frozenset(
-    "the and of to that it for with this they are be have not you but or their from can which "
-    "because would there by we were people it's has his she when".split()
+    ["the", "and", "of", "to", "that", "it", "for", "with", "this", "they", "are", "be", "have", "not", "you", "but", "or", "their", "from", "can", "which", "because", "would", "there", "by", "we", "were", "people", "it's", "has", "his", "she", "when"]
 )
 # Ordinary English is well above this share. Loading the classifier takes longer than scoring an
 # essay, so it is only asked about the rest.

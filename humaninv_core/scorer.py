@@ -73,7 +73,9 @@ class Scorer:
 
 
 def _require_scorable(words: list[str], count: int) -> None:
-    telling = count >= MIN_WORDS or sum(map(str.isalpha, "".join(words))) > _MIN_LETTERS_FOR_LANGUAGE
+    telling = (
+        count >= MIN_WORDS or sum(map(str.isalpha, "".join(words))) > _MIN_LETTERS_FOR_LANGUAGE
+    )
     if count and telling and not is_english(words):
         raise NotScored(
             Reason.UNSUPPORTED_LANGUAGE,

@@ -97,4 +97,6 @@ def _error(error: HTTPException) -> Any:
 
 def _storage_unavailable(error: Exception) -> Any:
     log.error("Storage is unavailable: %s", describe(error))
-    return _error(ServiceUnavailable("The database or disk is unavailable. Try again.", retry_after=5))
+    return _error(
+        ServiceUnavailable("The database or disk is unavailable. Try again.", retry_after=5)
+    )

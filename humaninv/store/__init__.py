@@ -1,5 +1,6 @@
 """The tables, one module per subject. Import a new module here, so that Alembic sees it."""
 
+from humaninv.store import lms
 from humaninv.store.base import Base, now
 from humaninv.store.connections import ApiKey, Connection, ConnectionKind
 from humaninv.store.courses import Assignment, Course
@@ -29,5 +30,6 @@ __all__ = [
     "TeachingGroup",
     "Text",
     "Work",
+    "lms",
     "now",
 ]

@@ -36,7 +36,9 @@ def by_decoder(predictions: Sequence[Prediction], crf: Crf) -> Iterator[Line]:
     }
     for name, decode in decoders.items() if continued else ():
         guesses = [(p, decode(p.reading.machine_odds)) for p in continued]
-        errors = np.abs([boundary(g) - boundary(np.array(p.row.machine_worded)) for p, g in guesses])
+        errors = np.abs(
+            [boundary(g) - boundary(np.array(p.row.machine_worded)) for p, g in guesses]
+        )
         marked = [decode(p.reading.machine_odds).any() for p in human]
         yield {
             "decoder": name,

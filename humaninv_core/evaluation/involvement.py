@@ -109,7 +109,12 @@ def human_words(predictions: Sequence[Prediction]) -> Iterator[Line]:
             truth = np.concatenate([p.row.supplied or [] for p in group])
             guess = np.concatenate([p.reading.human_word_odds > 0 for p in group])
             f1 = float(f1_score(truth, guess, zero_division=0))
-            yield {"texts": name, "words": len(truth), "accuracy": np.mean(truth == guess), "F1": f1}
+            yield {
+                "texts": name,
+                "words": len(truth),
+                "accuracy": np.mean(truth == guess),
+                "F1": f1,
+            }
 
 
 def error_rates(predictions: Sequence[Prediction]) -> ErrorRates:

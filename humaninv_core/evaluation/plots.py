@@ -12,7 +12,8 @@ from humaninv_core.evaluation.predictions import Prediction
 def plot(predictions: Sequence[Prediction], tables: dict[str, list[Line]], path: Path) -> None:
     figure = Figure(figsize=(14, 11), layout="constrained")
     panels = figure.subplot_mosaic(
-        [["scatter"] * 2 + ["threshold"] * 2] * 3 + [["generator", "prompt", "words", "proficiency"]] * 2
+        [["scatter"] * 2 + ["threshold"] * 2] * 3
+        + [["generator", "prompt", "words", "proficiency"]] * 2
     )
     scatter = panels.pop("scatter")
     for kind, marker in zip(sorted({p.row.kind for p in predictions}), "o^sDv", strict=False):

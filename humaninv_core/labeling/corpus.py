@@ -52,7 +52,9 @@ def read_rows(paths: Iterable[Path], shape: type[R]) -> Iterator[R]:
         if path.is_dir():
             yield from read_rows(sorted([*path.glob("*.jsonl"), *path.glob("*.jsonl.gz")]), shape)
             continue
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+        with (gzip.open if path.suffix == ".gz" else open)(
+            path, "rt", encoding="utf-8-sig"
+        ) as file:
             for number, line in enumerate(file, 1):
                 if not line.strip():
                     continue

@@ -56,7 +56,9 @@ def human_rows(rows: Sequence[Labelled]) -> list[Labelled]:
     return [row for _, row in longest.values()]
 
 
-def _sources(rows: Sequence[Labelled], random: Random) -> dict[Source, tuple[list[Labelled], Maker]]:
+def _sources(
+    rows: Sequence[Labelled], random: Random
+) -> dict[Source, tuple[list[Labelled], Maker]]:
     people = human_rows(rows)
     own = {row.group: row for row in people}
     rewrites = [row for row in rows if is_rewrite(row)]

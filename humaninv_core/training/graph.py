@@ -89,7 +89,9 @@ class _Graph:
         first = self.tensor([network.config.pad_token_id + 1])
         last = self.op("Add", first, self.op("Shape", "ids", start=1))
         positions = self.op("Slice", self.op("Cast", stored, to=TensorProto.FLOAT), first, last)
-        context = self.op("Add", positions, self.weight(f"{EMBEDDINGS}.token_type_embeddings.weight"))
+        context = self.op(
+            "Add", positions, self.weight(f"{EMBEDDINGS}.token_type_embeddings.weight")
+        )
         return self.add_and_norm(words, context, EMBEDDINGS)
 
     def layer(self, states: str, name: str, heads: int) -> str:

@@ -50,7 +50,9 @@ def quantise(network: Network, windows: Sequence[Integers]) -> dict[str, Quantis
     def observe(name: str, _: nn.Module, inputs: tuple[torch.Tensor]) -> None:
         peaks[name] = torch.maximum(peaks[name], inputs[0][0].abs().amax(0))
 
-    hooks = [layer.register_forward_pre_hook(partial(observe, name)) for name, layer in layers.items()]
+    hooks = [
+        layer.register_forward_pre_hook(partial(observe, name)) for name, layer in layers.items()
+    ]
     for ids in windows:
         network.encode(ids)
     for hook in hooks:
@@ -58,12 +60,17 @@ def quantise(network: Network, windows: Sequence[Integers]) -> dict[str, Quantis
 
     quantised = {}
     for name, layer in layers.items():
-        sharers = [other.weight for key, other in layers.items() if input_owner(key) == input_owner(name)]
+        sharers = [
+            other.weight for key, other in layers.items() if input_owner(key) == input_owner(name)
+        ]
         weight_peaks = torch.cat(sharers).abs().amax(0).clamp(min=1e-5)
         smoothing = weight_peaks ** (1 - MIGRATION) / peaks[name] ** MIGRATION
         weight = layer.weight.T / smoothing[:, None]
         scale = weight.abs().amax(0).clamp(min=1e-8) / 127
         quantised[name] = Quantised(
-            smoothing, (weight / scale).round().to(torch.int8).contiguous(), scale, layer.bias.detach()
+            smoothing,
+            (weight / scale).round().to(torch.int8).contiguous(),
+            scale,
+            layer.bias.detach(),
         )
     return quantised

@@ -54,7 +54,12 @@ def test_a_bad_request_names_its_field_and_stores_nothing(service):
         response = service.post(text="x", **fields)
         assert response.status_code == 422
         assert next(iter(fields)) in response.text
-    assert "files" in service.post(text="x", files=(BytesIO(b"x"), "misnamed.txt")).json["detail"]["form_and_files"]
+    assert (
+        "files"
+        in service.post(text="x", files=(BytesIO(b"x"), "misnamed.txt")).json["detail"][
+            "form_and_files"
+        ]
+    )
     assert "`text`" in service.post().json["message"]
     assert service.count(Submission) == 0
 

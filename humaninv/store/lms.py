@@ -1,0 +1,1 @@
+"""What the LMS adapters keep."""

@@ -1,0 +1,5 @@
+"""The commands that re-score and erase."""
+
+import typer
+
+commands = typer.Typer()
