@@ -14,7 +14,7 @@ _TO_LATIN = str.maketrans(_FOREIGN, "".join(_LOOK_ALIKES.values()))
 # These also stand beside Latin letters in honest science, as in "TNFα" or "hν".
 _SYMBOLS = "ανρυι"
 
-_ZERO_WIDTH = "\u034f\u180e\u200b-\u200d\u2060-\u2064\ufeff\U000e0000-\U000e007f"
+_ZERO_WIDTH = "\u034f\u180e\u200b-\u200d\u2060-\u2064\ufeff\U000e0000-\U000e01ef"
 # Editors insert the rest for honest reasons: soft hyphens, direction marks, emoji selectors.
 INVISIBLE = re.compile(
     f"[{_ZERO_WIDTH}\x00-\x08\x0e-\x1b\x7f\u00ad\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f"
@@ -24,12 +24,13 @@ INVISIBLE = re.compile(
 _ANY_FOREIGN = re.compile(f"[{_FOREIGN}]")
 _LETTERS = re.compile(rf"(?:[^\W\d_]|{INVISIBLE.pattern})+")
 _LATIN = re.compile("[A-Za-z]")
+_ALL_LATIN = re.compile("[A-Za-zÀ-ɏ]*")
 _SYMBOL_INSIDE = re.compile(f"[a-z][{_SYMBOLS}][a-z]")
 _BESIDE_LATIN = re.compile(f"(?<=[A-Za-z])[{_ZERO_WIDTH}]|(?<!^)[{_ZERO_WIDTH}](?=[A-Za-z])")
 
 
 def _reads_as_latin(word: str) -> bool:
-    return INVISIBLE.sub("", word).translate(_TO_LATIN).isascii()
+    return bool(_ALL_LATIN.fullmatch(INVISIBLE.sub("", word).translate(_TO_LATIN)))
 
 
 def _is_disguised(word: str) -> bool:

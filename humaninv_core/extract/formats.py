@@ -85,7 +85,7 @@ def _decode(data: bytes) -> str:
     source = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     start = source[:4096].rstrip("\0")
     if len(_CONTROLS.findall(start)) > len(start) / 50 + 1:
-        raise refusals.unsupported("a kind of file", "Save it as DOCX, PDF or UTF-8 text.")
+        raise refusals.unsupported("an unknown kind of file", "Save it as DOCX, PDF or UTF-8 text.")
     if _OTHER_MARKUP.match(start) and not _PAGE.match(start):
         raise refusals.unsupported(
             "a web archive, link, XML or PostScript file", "Save the document as DOCX or PDF."

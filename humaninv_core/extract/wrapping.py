@@ -8,8 +8,9 @@ from itertools import pairwise
 from humaninv_core.extract.exclusions.prose import is_code, is_prose
 
 LIST_MARK = re.compile(
-    r"(?:[-–*+•◦▪●○■‣∙·]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)]|\[\d{1,3}\])(?=\s|$)"
+    r"(?:[-–*+•◦▪●○■‣∙·]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)]|\[\d{1,3}\])(?=[\s\u200b]|$)"
 )
+LEADER = re.compile(r"(?:[.…·_] ?){4}\s*(?:\d+|[ivx]+)$")
 CITATION = r"\([^()]{0,80}\d[^()]{0,20}\)"
 _CITED_AFTER_STOP = re.compile(rf"[.!?…][\"”’]? {CITATION}$")
 _ENDS_SENTENCE = re.compile(r"[.!?:…][\"'”’)\]]*\d{0,2}$")
@@ -84,5 +85,11 @@ def parts_paragraphs(first: str, last: str, following: str) -> bool:
     """Whether the words alone show that a paragraph, from `first` to `last`, ends there."""
     if LIST_MARK.match(following):
         return ends_sentence(last) or bool(LIST_MARK.match(first))
-    introduces = last[-1] == ":" and first == last and is_prose(last) and "(" not in last
-    return introduces or ends_block_quotation(last) or (is_code(last) and is_code(following))
+    # Not "Chicago:" in a reference.
+    introduces = last[-1] == ":" and first == last and last.split()[-1].islower()
+    return (
+        (introduces and is_prose(last) and "(" not in last)
+        or ends_block_quotation(last)
+        or bool(LEADER.search(last[-20:]))
+        or (is_code(last) and is_code(following))
+    )

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from humaninv_core.extract.draft import Block, Role
 from humaninv_core.extract.exclusions.prose import is_prose
+from humaninv_core.extract.wrapping import LEADER
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
@@ -18,11 +19,11 @@ _PARTICULARS = re.compile(
     r"^\W*(?:(?:Professor|Prof|Dr|Mrs?|Ms|Miss|Period|(?:Department|Faculty|School) of)\.? [A-Z\d]"
     r"|Submitted (?:to|by|in)\b"
     r"|(?i:name|student(?: \w+)?|author|course|class|module|date|due|instructor|teacher|tutor"
-    r"|word count)\W{0,2}:|[Bb]y [A-Z]\w+ [A-Z]|[A-Z][A-Za-z]+[ -]?\d{3,4}[A-Z]?(?::|\W*$))"
-    r"|\b(?:University|College|High School)(?: of(?: [A-Z]\w+)+)?\W*$"
+    r"|word count)\W{0,2}:|(?i:student (?:name|number|id)|module (?:title|code)|word count)\W*$"
+    r"|[Bb]y [A-Z]\w+ [A-Z]|[A-Z][A-Za-z]+[ -]?\d{3,4}[A-Z]?(?::|\W*$))"
+    r"|\b(?:University|College|High School)(?: of(?: [A-Z]\w+)+)?\W*$|\w@[\w.-]+$"
 )
 _CONTENTS = re.compile(r"\W*(?:table of )?contents\W*|\W*list of (?:figures|tables)\W*", re.I)
-_LEADER = re.compile(r"(?:[.…·_] ?){4}\s*(?:\d+|[ivx]+)$")
 _PAGE_NUMBER = re.compile(r"(?:\d|\b[ivx]+)$")
 _MOST_TITLE_LINES = 25
 
@@ -49,9 +50,9 @@ def _is_label(block: Block) -> bool:
 def contents(blocks: list[Block]) -> Iterator[int]:
     listing = False
     for i, block in enumerate(blocks):
-        if len(block.text) > 200:
+        if len(block.text.replace(".", "")) > 200:
             listing = False
-        elif _CONTENTS.fullmatch(block.text) or _LEADER.search(block.text):
+        elif _CONTENTS.fullmatch(block.text) or LEADER.search(block.text[-20:]):
             listing = True
         elif not _PAGE_NUMBER.search(block.text):
             listing = False

@@ -11,11 +11,15 @@ from humaninv_core.extract.wrapping import CITATION, LIST_MARK, ends_block_quota
 from humaninv_core.results import Span
 
 LONG_QUOTATION = 40
+_LONGEST_VERSE = 80  # Characters in a line.
 _BLOCK_INDENT = 17  # Points. A quarter of an inch, less rounding.
 _CITED = re.compile(rf"{CITATION}\.?$")
-_DIALOGUE = re.compile(r"[,?!][\"”] (?:I|s?he|they|we|[A-Z]\w+) (?:said|began|told|[a-z]+ed)\b")
+_DIALOGUE = re.compile(
+    r"[,?!][\"”] (?:(?:I|s?he|they|we|(?:the|my|his|her) \w+|[A-Z]\w+) )?"
+    r"(?:said|says|began|told|asked|(?<![\"”] )[a-z]+ed)\b"
+)
 _DOUBLE = re.compile(r"[\"“”„«»]")
-_SINGLE = re.compile(rf"(?<=[:,] )['‘](?:[^'‘’]|(?<=\w)['’](?=\w))+['’](?=\.? ?{CITATION})")
+_SINGLE = re.compile(rf"(?<!\S)['‘](?:[^'‘’]|(?<=\w)['’](?=\w))+['’](?=\.? ?{CITATION})")
 
 
 def block_quotations(blocks: list[Block]) -> Iterator[int]:
@@ -30,10 +34,21 @@ def block_quotations(blocks: list[Block]) -> Iterator[int]:
         run = list(group)
         if is_indented and _is_set_off(blocks, run[0], run[-1]):
             yield from run
-    for i, block in enumerate(blocks[1:], 1):
-        introduced = blocks[i - 1].text.endswith(":") and is_prose(blocks[i - 1].text, 5)
-        if introduced and ends_block_quotation(block.text):
-            yield i
+    yield from _introduced_and_cited(blocks)
+
+
+def _introduced_and_cited(blocks: list[Block]) -> Iterator[int]:
+    """A paragraph or some lines of verse, from a colon to a citation. It needs no indent."""
+    start = None
+    for i, block in enumerate(blocks):
+        if start is not None and ends_block_quotation(block.text):
+            if i == start or len(block.text) <= _LONGEST_VERSE + 30:
+                yield from range(start, i + 1)
+            start = None
+        elif block.text.endswith(":") and is_prose(block.text, 5):
+            start = i + 1
+        elif len(block.text) > _LONGEST_VERSE or LIST_MARK.match(block.text):
+            start = None
 
 
 def _usual_indent(blocks: list[Block]) -> float:
@@ -61,9 +76,11 @@ def long_quotations(blocks: list[Block]) -> Iterator[tuple[int, Span]]:
     is_story = sum(len(_DIALOGUE.findall(block.text)) for block in blocks) > 1
     for i, block in enumerate(blocks):
         for start, end in _quoted(block.text):
-            cited = re.match(rf"\.? ?{CITATION}", block.text[end : end + 120])
+            cited = re.match(rf"\.? ?{CITATION}\.?", block.text[end : end + 120])
             if len(block.text[start:end].split()) >= LONG_QUOTATION and (cited or not is_story):
-                yield i, (start, end)
+                # Alone in its paragraph it is a block quotation, which includes its citation.
+                alone = cited and not start and end + cited.end() == len(block.text)
+                yield i, (start, len(block.text) if alone else end)
 
 
 def _quoted(text: str) -> list[Span]:

@@ -18,7 +18,7 @@ MOST_SHARE = 0.6
 # The scorer's minimum, and some room for the marks that it does not count as words.
 FEWEST_SCORED = 55
 NOTICE_SHARE = 0.25
-_DECLARED = {Role.CODE, Role.CONTENTS, Role.QUOTATION, Role.TABLE}
+_DECLARED = {Role.CODE, Role.CONTENTS, Role.TABLE}
 
 
 def select(
@@ -47,28 +47,24 @@ def select(
 
 
 def _whole_blocks(blocks: list[Block]) -> dict[int, Role]:
-    roles = {
-        i: block.role
-        for i, block in enumerate(blocks)
-        if block.role in _DECLARED
-        and (block.role == Role.QUOTATION or not is_prose(block.text, PARAGRAPH_WORDS))
-    }
-    # A table that holds paragraphs is the page's layout: its short cells are the essay's too.
+    roles: dict[int, Role] = {}
     for role, group in groupby(range(len(blocks)), lambda i: blocks[i].role):
-        cells = list(group)
-        if role == Role.TABLE and any(i not in roles for i in cells):
-            roles.update(
-                dict.fromkeys([i for i in cells if is_prose(blocks[i].text, 4)], Role.BODY)
-            )
+        run = list(group)
+        # A table or "code" that holds a paragraph is only the page's layout, short parts included.
+        if role == Role.QUOTATION or (
+            role in _DECLARED and not any(is_prose(blocks[i].text, PARAGRAPH_WORDS) for i in run)
+        ):
+            roles.update(dict.fromkeys(run, role))
     for why, indexes in (
         (Role.QUOTATION, quotations.block_quotations(blocks)),
         (Role.CODE, technical.code(blocks)),
         (Role.TITLE, (i for i in front_matter.title_page(blocks) if i not in roles)),
+        (Role.TABLE, (i for i in technical.tables(blocks) if i not in roles)),
         (Role.CONTENTS, front_matter.contents(blocks)),
         (Role.REFERENCES, references(blocks)),
     ):
         roles.update(dict.fromkeys(indexes, why))
-    return {i: why for i, why in roles.items() if why != Role.BODY}
+    return roles
 
 
 def _merged(text: str, parts: list[Exclusion]) -> list[Exclusion]:

@@ -1,7 +1,8 @@
-"""Code and equations that no style marks as such."""
+"""Code, tables and equations that no style marks as such."""
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from humaninv_core.extract.draft import Block
 from humaninv_core.extract.exclusions.prose import is_code
@@ -14,6 +15,8 @@ _TEX = re.compile(
 )
 _OPERATOR = re.compile(r"[=^_\\≈≠≤≥∑∫√]")
 _RELATION = re.compile("[=≈≠≤≥∑∫√]")
+_FIGURE = re.compile(r"[-−+<>~$£€(]?\d[\d.,:/–-]*(?<!\.) ?%?")
+_LONGEST_CELL = 12
 _WORD = re.compile(r"\b[A-Za-z]{3,}\b")
 
 
@@ -31,6 +34,18 @@ def code(blocks: list[Block]) -> Iterator[int]:
 
 def _is_sentence(text: str) -> bool:
     return text[0].isupper() and text[-1] in ".?!:"
+
+
+def tables(blocks: list[Block]) -> Iterator[int]:
+    """Labels and figures, one to a line, as a table is once it is saved as text."""
+    for is_cell, group in groupby(range(len(blocks)), lambda i: _could_be_cell(blocks[i].text)):
+        run = list(group)
+        if is_cell and sum(bool(_FIGURE.fullmatch(blocks[i].text)) for i in run) > 2 + len(run) / 8:
+            yield from run
+
+
+def _could_be_cell(text: str) -> bool:
+    return text[-1] not in '.?!:"”' and len(text.split(maxsplit=_LONGEST_CELL)) <= _LONGEST_CELL
 
 
 def equations(blocks: list[Block]) -> Iterator[tuple[int, Span]]:

@@ -3,6 +3,7 @@
 import math
 from ctypes import c_uint
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import pypdfium2
@@ -14,6 +15,7 @@ Box = tuple[float, float, float, float]  # Left, bottom, right, top.
 _UNPAINTED = {pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP}
 _OUTLINED = {pdfium.FPDF_TEXTRENDERMODE_STROKE, pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE}
 _LONGEST_SIDE = 1200  # Pixels.
+_MOST_SHAPES = 300  # A page with more is a chart.
 
 
 class Ink(NamedTuple):
@@ -54,6 +56,17 @@ class Surface:
         """Whether there is an image large enough to be a scan of some writing."""
         images = self._page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])
         return any(min(image.get_px_size()) > 100 for image in images)
+
+    @cached_property
+    def _dots(self) -> list[Box]:
+        shapes = self._page.get_objects([pdfium.FPDF_PAGEOBJ_PATH], max_depth=1)
+        boxes = (shape.get_bounds() for shape in islice(shapes, _MOST_SHAPES))
+        return [b for b in boxes if 2 < b[2] - b[0] < 7 and abs(b[2] - b[0] - b[3] + b[1]) < 1]
+
+    def has_bullet(self, box: Box) -> bool:
+        """Whether a dot stands just before this text. Browsers draw a list's bullets as shapes."""
+        left, bottom, _, top = box
+        return any(0 < left - dot[2] < 15 and bottom < dot[1] < dot[3] < top for dot in self._dots)
 
     def shows(self, ink: Ink, box: Box) -> bool:
         if ink.points < MIN_POINTS or self._is_off_page(box, ink.points):

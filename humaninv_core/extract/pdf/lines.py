@@ -12,6 +12,9 @@ from statistics import median, mode
 from humaninv_core.extract.pdf.words import Word
 from humaninv_core.extract.wrapping import LIST_MARK, runs_on
 
+# A word processor's own file has none of these in its text, so its PDF must not gain a word.
+_BULLETS = {"o", "○", "○\u200b", "❖", "➢", "➔", "✓", "§", "Ø"}
+
 
 @dataclass(eq=False)
 class Line:
@@ -44,6 +47,13 @@ def rows(words: list[Word], page: int) -> list[Line]:
             found[-1].append(word)
         else:
             found.append([word])
+    for row in found:
+        if (
+            row[0].text in _BULLETS
+            and len(row) > 1
+            and row[1].left - row[0].right > row[1].points / 2
+        ):
+            row[0] = row[0]._replace(text="•")
     return [Line(row, page) for row in found]
 
 
@@ -84,7 +94,8 @@ def _respects(cells: list[Line], gutters: list[float]) -> bool:
 
 def _table_row(cut: list[list[Line]], i: int) -> list[Line]:
     """The row's cells, if a row nearby has a cell in the same place."""
-    nearby = cut[max(0, i - 3) : i] + cut[i + 1 : i + 4]
+    # Each further line of a wrapped cell comes between, as a row of its own.
+    nearby = cut[max(0, i - 12) : i] + cut[i + 1 : i + 13]
     if not any(_aligned(cell, nearby) for cell in cut[i][1:]):
         return []
     return [replace(cell, shares_row=True) for cell in cut[i]]
@@ -102,7 +113,7 @@ def _cells(row: Line) -> list[Line]:
     numeric = sum(word.text[-1].isdigit() for word in row.words) > half
     wide = max(0.9 * row.points, 3.5 * usual if wordy or (even and not numeric) else 0)
     cuts = [i for i, gap in enumerate(gaps, 1) if gap > wide]
-    if cuts[:1] == [1] and (LIST_MARK.fullmatch(row.words[0].text) or row.words[0].text == "o"):
+    if cuts[:1] == [1] and LIST_MARK.match(row.words[0].text):
         del cuts[0]
     return [Line(row.words[a:b], row.page) for a, b in pairwise([0, *cuts, len(row.words)])]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from humaninv_core.extract.pdf.lines import Line
 from humaninv_core.extract.pdf.words import Page, Word
@@ -10,7 +10,7 @@ from humaninv_core.extract.pdf.words import Page, Word
 _PAGE_NUMBER = re.compile(
     r"\W*(?:p(?:age|g|\.)? ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?\W*", re.I
 )
-_NOTE_MARK = re.compile(r"(?:\d{1,3}|[*∗†‡]|[ivx]{1,4})")
+_NOTE_MARK = re.compile(r"(\d{1,3}|[*∗†‡]|[ivx]{1,4})\.?(?![\da-z.])")
 _INCH = 72
 
 
@@ -19,6 +19,7 @@ def without_running_heads(
 ) -> list[list[Line]]:
     """`points` is the size of the body text."""
     heads: set[Line] = set()
+    largest = 1.15 * max(points, 10)
     repeats: dict[tuple[str, int], list[Line]] = defaultdict(list)
     for page, lines in zip(pages, rows, strict=True):
         for line, gap in _outermost(lines, page):
@@ -26,7 +27,7 @@ def without_running_heads(
             apart = gap > 1.15 * _leading(lines, points)
             if (in_margin or apart) and _is_page_number(line, page):
                 heads.add(line)
-            elif (apart or (in_margin and len(line.words) < 8)) and line.points < 1.15 * points:
+            elif (apart or (in_margin and len(line.words) < 8)) and line.points < largest:
                 repeats[re.sub(r"\d+", "0", line.text), round(line.baseline / 8)].append(line)
     for same in repeats.values():
         # Odd and even pages may differ, and the first may have none.
@@ -67,30 +68,46 @@ def _is_page_number(line: Line, page: Page) -> bool:
     return own and set_apart and last.right > 0.7 * page.width and len(line.words) < 15
 
 
-def split_footnotes(lines: list[Line], points: float) -> tuple[list[Line], list[list[Line]]]:
-    """One page's body, and its notes. Both lose the marks that tie them together."""
-    raised = {word.text for line in lines for word in line.words[1:] if _is_raised(word, line)}
+def split_footnotes(pages: list[list[Line]], points: float) -> tuple[list[Line], list[list[Line]]]:
+    """The body, and the footnotes and endnotes. Both lose the marks that tie them together."""
     body: list[Line] = []
     notes: list[list[Line]] = []
+    raised: set[str] = set()
     marks = set()
     last = None
-    for line in lines:
-        mark = _NOTE_MARK.match(line.text)
-        cited = mark and mark[0] in raised and len(line.words) > 1
-        if mark and cited and (line.points < 0.95 * points or _is_raised(line.words[0], line)):
-            marks.add(mark[0])
-            first = line.words[0]._replace(text=line.words[0].text[mark.end() :])
-            last = Line([first, *line.words[1:]], line.page)
-            notes.append([last])
-        elif last and abs(line.points - last.points) < 0.5 and line.baseline > last.baseline:
-            notes[-1].append(last := line)
-        else:
-            body.append(line)
-            last = None
+    for lines in pages:
+        raised |= {word.text for line in lines for word in line.words[1:] if _is_raised(word, line)}
+        # A long footnote goes on at the foot of the next page.
+        overflow = _small_print(lines, last, points) if last else []
+        last = None
+        for line in lines:
+            mark = _NOTE_MARK.match(line.words[0].text)
+            if mark and mark[1] in raised and _opens_note(line, points):
+                raised.remove(mark[1])
+                marks.add(mark[1])
+                first = line.words[0]._replace(text=line.words[0].text[mark.end() :])
+                notes.append([last := Line([first, *line.words[1:]], line.page)])
+            elif line in overflow or (
+                last and abs(line.points - last.points) < 0.5 and line.baseline > last.baseline
+            ):
+                notes[-1].append(last := line)
+            else:
+                body.append(line)
+                last = None
     return [
         _without(line, [w for w in line.words[1:] if w.text in marks and _is_raised(w, line)])
         for line in body
     ], notes
+
+
+def _opens_note(line: Line, points: float) -> bool:
+    return len(line.words) > 1 and (line.points < 0.95 * points or _is_raised(line.words[0], line))
+
+
+def _small_print(lines: list[Line], note: Line, points: float) -> list[Line]:
+    """The first of the lines that end the page in the note's own, smaller size, if any."""
+    foot = list(takewhile(lambda line: abs(line.points - note.points) < 0.5, reversed(lines)))
+    return foot[-1:] if note.points < 0.95 * points else []
 
 
 def _is_raised(word: Word, line: Line) -> bool:

@@ -43,6 +43,8 @@ def _continues(paragraph: Paragraph, line: Line, leading: float) -> bool:
     below = line.page == last.page and step > 0.5 * em and line.overlaps(last)
     # To the top of the next column or page, not to the next cell of a table.
     turns = line.page > last.page or (line.left > last.right and step < -4 * leading)
+    if _hangs(paragraph) and below and line.left < last.left - em:
+        return False
     flows = runs_on(last.text, line.text) or (last.text[-1] == "-" and line.text[0].islower())
     if flows and (len(last.words) > 3 or below):
         return turns or (below and step < max(3 * em, 1.3 * leading))
@@ -51,7 +53,8 @@ def _continues(paragraph: Paragraph, line: Line, leading: float) -> bool:
     ended = ends_sentence(last.text)
     indent = line.left - line.start
     shift = indent - (last.left - last.start) if line.left > last.right else line.left - last.left
-    if abs(shift) > 0.5 * em and (len(paragraph) > 1 or _is_centred(line, last)):
+    # Only a first line is indented differently, and not by much.
+    if abs(shift) > (0.5 if len(paragraph) > 1 or _is_centred(line, last) else 8) * em:
         return False
     # A line that had room for the next word was ended on purpose.
     width = max(last.end - last.start, line.end - line.start if turns else 0)
@@ -60,6 +63,12 @@ def _continues(paragraph: Paragraph, line: Line, leading: float) -> bool:
         room -= indent  # A block quotation may be indented on the right as well.
     needed = line.words[0].right - line.words[0].left + 0.4 * em
     return len(last.text) > 20 and room < max(needed, 0 if ended else 0.15 * width)
+
+
+def _hangs(paragraph: Paragraph) -> bool:
+    """Whether later lines are indented more than the first, as in a reference list."""
+    first, last = paragraph[0], paragraph[-1]
+    return first.points < last.left - first.left < 4 * first.points
 
 
 def _is_centred(line: Line, last: Line) -> bool:

@@ -33,13 +33,11 @@ def read(data: bytes) -> Draft:
     rows = [lines.rows(page.words, number) for number, page in enumerate(pages)]
     joiner = Joiner([row.text for page in rows for row in page])
     headless = margins.without_running_heads(pages, rows, points)
-    body = []
     # With no body and no scan under them, the repeated lines are the document.
-    for page_rows in headless if any(headless) or draft.has_pictures else rows:
-        kept, notes = margins.split_footnotes(lines.in_reading_order(page_rows), points)
-        body += kept
-        for note in notes:
-            draft.paragraph(joiner.join([line.text for line in note]), Setting(Role.NOTE))
+    kept = headless if any(headless) or draft.has_pictures else rows
+    body, notes = margins.split_footnotes([lines.in_reading_order(page) for page in kept], points)
+    for note in notes:
+        draft.paragraph(joiner.join([line.text for line in note]), Setting(Role.NOTE))
     found = paragraphs.paragraphs(body)
     for paragraph, setting in zip(found, paragraphs.settings(found), strict=True):
         draft.paragraph(joiner.join([line.text for line in paragraph]), setting)

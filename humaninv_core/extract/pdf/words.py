@@ -85,6 +85,10 @@ def read_page(page: pypdfium2.PdfPage, draft: Draft) -> Page:
             slanted.append(piece if start == last_end else " " + piece)
         elif piece:
             left, right, baseline = _upright(box, _origin(raw, start), surface.box, angle)
+            if (not start or text[start - 1] == "\n") and surface.has_bullet(box):
+                words.append(
+                    Word("•", left - ink.points, left - ink.points, baseline, ink.points, True)
+                )
             words.append(Word(piece, left, right, baseline, ink.points, start != last_end))
         last_end = end
     width, height = surface.box[2] - surface.box[0], surface.box[3] - surface.box[1]
