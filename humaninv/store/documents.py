@@ -12,6 +12,7 @@ from uuid import UUID, uuid4
 from sqlalchemy import JSON, CheckConstraint, ForeignKey, ForeignKeyConstraint, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from humaninv.policy import Verdict, verdict
 from humaninv.result import Status, document_result
 from humaninv.store.base import NEVER_REUSE_IDS, Base, now, one_of, owner
 from humaninv.store.submissions import Submission
@@ -87,6 +88,9 @@ class Score(Base):
                 "sections": [asdict(section) for section in estimate.sections],
             },
         )
+
+    def verdict(self, bst: float) -> Verdict:
+        return verdict(self.involvement, (self.low, self.high), bst)
 
     @property
     def estimate(self) -> Estimate:
