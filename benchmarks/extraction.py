@@ -1,10 +1,10 @@
 """Time and memory of extraction by format and length, and its share of a document's total time.
 
-Run `python benchmarks/extraction.py`. With pdfminer.six installed, it is timed on the same PDFs.
+Run `python benchmarks/extraction.py`. With `--pdfminer`, it compares our PDF reader with
+pdfminer.six instead, which must be installed.
 """
 
 import html
-import importlib.util
 import io
 import random
 import subprocess
@@ -78,6 +78,20 @@ def pdf(text: list[str]) -> bytes:
     return bytes(document.output())
 
 
+def chart(labels: int) -> bytes:
+    """One page of scattered figures, as a labelled scatter plot has."""
+    from fpdf import FPDF
+
+    document, jitter = FPDF(unit="pt"), random.Random(0).random
+    document.set_font("Times", size=5)
+    document.add_page()
+    for n in range(labels):
+        document.text(
+            20 + n % 40 * 14 + 3 * jitter(), 20 + n // 40 * 15 + 5 * jitter(), str(n % 99)
+        )
+    return bytes(document.output())
+
+
 FORMATS: dict[str, Callable[[list[str]], bytes]] = {
     "DOCX": docx,
     "PDF": pdf,
@@ -94,17 +108,10 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
     return time.process_time() - start
 
 
-def measure(reader: str, warm_up: str, path: str) -> None:
+def measure(warm_up: str, path: str) -> None:
     """Runs in a new process, so that the peak of memory is this document's alone."""
-    read: Callable[[bytes], object] = extract
-    if reader == "pdfminer":
-        from pdfminer.high_level import extract_text
-
-        def read(data: bytes) -> object:
-            return extract_text(io.BytesIO(data))
-
-    read(Path(warm_up).read_bytes())
-    print(seconds(read, Path(path).read_bytes()), peak_megabytes())
+    extract(Path(warm_up).read_bytes())
+    print(seconds(extract, Path(path).read_bytes()), peak_megabytes())
 
 
 def peak_megabytes() -> float:
@@ -120,22 +127,39 @@ def main() -> None:
     scorer, sample = Scorer.load(), extract(FORMATS["Text"](texts[0]))
     scorer.score(sample)
     scoring = seconds(scorer.score, sample)
-    rows = [(name, "ours", build) for name, build in FORMATS.items()]
-    if importlib.util.find_spec("pdfminer"):
-        rows.append(("PDF, by pdfminer.six", "pdfminer", pdf))
     print("| format |", *(f"{size:,} words |" for size in SIZES), "share of total at 2,000 |")
     print("| --- " * (len(SIZES) + 2) + "|")
-    for name, reader, build in rows:
+    for name, build in FORMATS.items():
         with tempfile.TemporaryDirectory() as folder:
             paths = [Path(folder, str(size)) for size in SIZES]
             results = []
             for path, text in zip(paths, texts, strict=True):
                 path.write_bytes(build(text))
-                output = subprocess.check_output([sys.executable, __file__, reader, paths[0], path])
+                output = subprocess.check_output([sys.executable, __file__, paths[0], path])
                 results.append([float(figure) for figure in output.split()])
         cells = (f"{cpu:.3f} s, {memory:.0f} MB |" for cpu, memory in results)
         print(f"| {name} |", *cells, f"{results[0][0] / (results[0][0] + scoring):.1%} |")
 
 
+def compare_with_pdfminer() -> None:
+    from pdfminer.high_level import extract_text
+
+    files = {f"{size:,} words": pdf(paragraphs(size)) for size in SIZES[:2]}
+    files |= {f"one page, {labels:,} chart labels": chart(labels) for labels in (500, 1_000)}
+    extract(pdf(paragraphs(100)))
+    extract_text(io.BytesIO(pdf(paragraphs(100))))
+    print("| PDF | ours, whole extraction | pdfminer.six, `extract_text` alone |")
+    print("| --- | --- | --- |")
+    for name, data in files.items():
+        ours, theirs = seconds(extract, data), seconds(extract_text, io.BytesIO(data))
+        print(f"| {name} | {ours:.2f} s | {theirs:.2f} s |")
+
+
 if __name__ == "__main__":
-    measure(*sys.argv[1:]) if sys.argv[1:] else main()
+    match sys.argv[1:]:
+        case ["--pdfminer"]:
+            compare_with_pdfminer()
+        case [warm_up, path]:
+            measure(warm_up, path)
+        case _:
+            main()

@@ -8,7 +8,8 @@ from itertools import pairwise
 from humaninv_core.extract.exclusions.prose import is_code, is_prose
 
 LIST_MARK = re.compile(
-    r"(?:[-–*+•◦▪●○■‣∙·]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)]|\[\d{1,3}\])(?=[\s\u200b]|$)"
+    r"(?:[-–*+•◦▪●○■‣∙·]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)])(?=[\s\u200b]|$)"
+    r"|\[\d{1,3}\]\.?"
 )
 LEADER = re.compile(r"(?:[.…·_] ?){4}\s*(?:\d+|[ivx]+)$")
 CITATION = r"\([^()]{0,80}\d[^()]{0,20}\)"

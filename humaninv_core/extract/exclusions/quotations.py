@@ -18,6 +18,12 @@ _DIALOGUE = re.compile(
     r"[,?!][\"”] (?:(?:I|s?he|they|we|(?:the|my|his|her) \w+|[A-Z]\w+) )?"
     r"(?:said|says|began|told|asked|(?<![\"”] )[a-z]+ed)\b"
 )
+# A last sentence that hands over to someone else's words.
+_REPORTS = re.compile(
+    r"\b(?:writes|wrote|says|said|states|stated|argues|explains|observes|describes|puts it"
+    r"|according to|as follows|following|passage|excerpt|quot\w+)\b[^.?!]*[.]?$",
+    re.IGNORECASE,
+)
 _DOUBLE = re.compile(r"[\"“”„«»]")
 _SINGLE = re.compile(rf"(?<!\S)['‘](?:[^'‘’]|(?<=\w)['’](?=\w))+['’](?=\.? ?{CITATION})")
 
@@ -65,9 +71,10 @@ def _is_set_off(blocks: list[Block], first: int, last: int) -> bool:
     if before.role != Role.BODY or LIST_MARK.match(before.text):
         return False
     cited = _CITED.search(blocks[last].text[-120:])
-    if first == last:
-        return bool(cited) or before.text[-1] in ":," or is_prose(before.text, 5)
     introduced = before.text[-1] in ":,"
+    if first == last:
+        in_marks = blocks[first].text[0] in '"“‘' and blocks[first].text.rstrip(".")[-1:] in '"”’'
+        return bool(cited or introduced or in_marks or _REPORTS.search(before.text[-200:]))
     return (introduced and bool(cited)) or ((introduced or bool(cited)) and last - first < 3)
 
 

@@ -19,7 +19,7 @@ _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _DATE = rf"\((?:{_YEAR}|n\.d\.|no date|in press)[^()]{{0,25}}\)"
 # APA and Harvard: who, or failing that the title, and then when. "Marsh (2021) says" is neither.
 _DATED = re.compile(
-    rf"{_NAME}(?:\.?,? (?:{_NAME}|&|and|of|for|on|the)){{0,12}}\.? {_DATE}(?:[.,]? [\"“‘*_]?[A-Z\d])"
+    rf"{_NAME}(?:\.?,? (?:{_NAME}|&|and|of|for|on|the)){{0,12}}\.? {_DATE}[.,]? [\"“‘*_]?[A-Z\d]"
     rf"|[^()]{{1,250}}[.?][*_]? {_DATE}\. "
 )
 _AUTHOR = re.compile(

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from humaninv_core.extract.pdf.lines import Line
 from humaninv_core.extract.pdf.words import Page, Word
+from humaninv_core.extract.wrapping import ends_sentence
 
 _PAGE_NUMBER = re.compile(
     r"\W*(?:p(?:age|g|\.)? ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?\W*", re.I
@@ -86,7 +88,7 @@ def split_footnotes(pages: list[list[Line]], points: float) -> tuple[list[Line],
                 raised.remove(mark[1])
                 marks.add(mark[1])
                 first = line.words[0]._replace(text=line.words[0].text[mark.end() :])
-                notes.append([last := Line([first, *line.words[1:]], line.page)])
+                notes.append([last := replace(line, words=[first, *line.words[1:]])])
             elif line in overflow or (
                 last and abs(line.points - last.points) < 0.5 and line.baseline > last.baseline
             ):
@@ -107,7 +109,8 @@ def _opens_note(line: Line, points: float) -> bool:
 def _small_print(lines: list[Line], note: Line, points: float) -> list[Line]:
     """The first of the lines that end the page in the note's own, smaller size, if any."""
     foot = list(takewhile(lambda line: abs(line.points - note.points) < 0.5, reversed(lines)))
-    return foot[-1:] if note.points < 0.95 * points else []
+    cut_short = not ends_sentence(note.text) and note.right > 0.85 * note.end
+    return foot[-1:] if cut_short and note.points < 0.95 * points else []
 
 
 def _is_raised(word: Word, line: Line) -> bool:
@@ -115,6 +118,5 @@ def _is_raised(word: Word, line: Line) -> bool:
 
 
 def _without(line: Line, marks: list[Word]) -> Line:
-    if not marks:
-        return line
-    return Line([word for word in line.words if word not in marks], line.page, line.start, line.end)
+    kept = [word for word in line.words if word not in marks]
+    return replace(line, words=kept) if marks else line

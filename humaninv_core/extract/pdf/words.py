@@ -85,17 +85,26 @@ def read_page(page: pypdfium2.PdfPage, draft: Draft) -> Page:
             slanted.append(piece if start == last_end else " " + piece)
         elif piece:
             left, right, baseline = _upright(box, _origin(raw, start), surface.box, angle)
+            word = Word(piece, left, right, baseline, ink.points, start != last_end)
             if (not start or text[start - 1] == "\n") and surface.has_bullet(box):
                 words.append(
-                    Word("•", left - ink.points, left - ink.points, baseline, ink.points, True)
+                    word._replace(text="•", left=left - ink.points, right=left - ink.points)
                 )
-            words.append(Word(piece, left, right, baseline, ink.points, start != last_end))
+            words.append(
+                word._replace(spaced=False) if words and _touches(words[-1], word) else word
+            )
         last_end = end
     width, height = surface.box[2] - surface.box[0], surface.box[3] - surface.box[1]
     size = (height, width) if angle % 180 else (width, height)
     garbled = len(_GARBLED.findall(text)) > max(20, count / 10)
     is_picture = is_scan and len(words) < 10
     return Page(words, *size, "".join(slanted).strip(), is_picture, garbled)
+
+
+def _touches(last: Word, word: Word) -> bool:
+    """PDFium puts a space after a raised or lowered character, whether or not there is one."""
+    step = abs(word.baseline - last.baseline) / (word.points or 1)
+    return 0.1 < step < 0.6 and abs(word.left - last.right) < 0.1 * word.points
 
 
 def _runs(text_page: pypdfium2.PdfTextPage, text: str) -> Iterator[tuple[int, int, Ink]]:

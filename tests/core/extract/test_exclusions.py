@@ -11,6 +11,13 @@ ENTRIES = [
     "[1] T. Marsh and P. Lind, “Quiet tables,” in Proc. Civic Data, 2020, pp. 1-9.",
     "2. Marsh TR, Lind P. Library use and loneliness in older adults. J Civ Health. 2020;4:1-9.",
     "https://example.org/closures",
+    "Libraries are closing and they are not coming back. (2021, May 5). The Town Ledger.",
+    "Lind, P. (2018). What do we want? It is not what they have. Civic Life, 5(2), 59–64.",
+    "Office for the Towns (2015) The future of reading: a review of the evidence. London: Harbour.",
+    "van der Berg, J.-P., & O’Neill, S. (in press). Quiet is not enough. Civic Life.",
+    "Pia Lind and Li Wei, “What the Readers Said When They Were Asked,” Civic Life 4 (2020): 21.",
+    "[6]T. Marsh, “How far is it to the next one? Closures that are planned,” Civ., vol. 4, 2020.",
+    "Ibid., 114.",
 ]
 QUESTION = "Should towns keep paying for libraries that few people use? Give reasons."
 
@@ -37,6 +44,8 @@ def test_a_reference_list_is_excluded(heading, entry):
         "However, Marsh, writing in 2021, found that the towns had saved nothing at all.",
         "In 2019, Harlow Bay lent 41,200 books in Fenwick, Stow and Marl.",
         f"Marsh, T. (2021). {TWO}",
+        "Marsh (2021) argues that the towns saved nothing, and I think that he is right.",
+        "The towns saved nothing at all, as we know from Marsh (2021). That is why I care.",
     ],
 )
 def test_prose_after_a_references_heading_is_scored(prose):
@@ -88,8 +97,9 @@ def test_a_long_quotation_is_excluded_and_a_short_one_is_not(marks):
         f'He said "no. {TWO} She said "yes".',
         f'He said no" and left. {TWO} She said "yes.',
         f'"Wait," she said. "Why?" he asked. "{TWO}"',
+        f'"Wait," said Ada. "Why?" the driver asked. "{TWO}"',
     ],
-    ids=["unclosed", "inside out", "dialogue"],
+    ids=["unclosed", "inside out", "dialogue", "more dialogue"],
 )
 def test_stray_marks_and_a_storys_speeches_exclude_nothing(text):
     assert extract(plain(ONE, text, THREE)).excluded == ()
@@ -99,6 +109,42 @@ def test_an_indent_alone_does_not_make_several_paragraphs_a_quotation():
     inset = '<w:ind w:left="720"/>'
     body = paragraph(run(ONE)) * 4 + paragraph(run(TWO), inset) + paragraph(run(THREE), inset)
     assert extract(docx(body)).excluded == ()
+
+
+@pytest.mark.parametrize(
+    ("lead", "is_quotation"),
+    [("", False), (" It reads as follows:", True), (" Marsh describes the result.", True)],
+)
+def test_an_indented_paragraph_is_a_quotation_only_if_the_text_says_so(lead, is_quotation):
+    inset = paragraph(run(TWO), '<w:ind w:left="720"/>')
+    extraction = extract(docx(paragraph(run(ONE + lead)) + inset + paragraph(run(THREE))))
+    assert left_out(extraction) == [("quotation", TWO)] * is_quotation
+
+
+@pytest.mark.parametrize(
+    "quotation",
+    [
+        "The lamps are lit along the reading room,\n\nAnd no one asks my name. (lines 3-4)",
+        f"‘{TWO}’ (Marsh, 2021, p. 4)",
+    ],
+    ids=["verse", "in single marks"],
+)
+def test_a_cited_block_quotation_needs_no_indent(quotation):
+    extraction = extract(plain(f"{ONE} It ends like this:", quotation, THREE))
+    assert left_out(extraction) == [("quotation", quotation)]
+
+
+def test_a_table_saved_as_text_is_excluded_and_a_list_is_not():
+    cells = "\n\n".join(["Town", "Visits", "Cost", "Marl", "41,200", "$310", "Stow", "950", "$12"])
+    assert left_out(extract(plain(ONE, cells, TWO))) == [("table", cells)]
+    assert extract(plain(ONE, "a key", "a coin", "1999", "two letters", TWO)).excluded == ()
+
+
+@pytest.mark.parametrize(
+    "source", [table("Aim", ONE, "Then", TWO), f"<pre>{ONE}\nNo.\nNot again.\n{TWO}</pre>"]
+)
+def test_short_parts_of_an_essay_laid_out_as_a_table_or_code_are_scored(source):
+    assert extract(source.encode()).excluded == ()
 
 
 def test_a_title_page_and_contents_are_excluded():

@@ -5,7 +5,7 @@ from fpdf.enums import AccessPermission, TextMode
 from PIL import Image
 
 from humaninv_core.extract.document import extract
-from tests.core.extract.files import ONE, THREE, TWO, Pdf, refusal
+from tests.core.extract.files import ONE, THREE, TWO, Pdf, left_out, refusal
 
 
 def scan():
@@ -61,6 +61,75 @@ def test_a_hyphen_at_the_end_of_a_line_stays_only_if_the_word_has_it(left, right
     pdf.text(72, 90, f"{start} {left}")
     pdf.text(72, 104, f"{right} ended.")
     assert extract(pdf.data()).text == f"{start} {joined} ended."
+
+
+def test_full_lines_of_a_table_of_contents_stay_apart():
+    entries = [f"{name} {'.' * 125} {page}" for page, name in enumerate(["Aims", "Cost", "Uses"])]
+    pdf = Pdf().lines(ONE, top=200)
+    for row, entry in enumerate(entries):
+        pdf.text(72, 90 + 14 * row, entry)
+    assert left_out(extract(pdf.data())) == [("contents", "\n\n".join(entries))]
+
+
+def test_a_table_with_wrapped_cells_is_excluded_whole():
+    rows = [("Name of town", "Open", "What most people come in for there")] * 2
+    pdf = Pdf().lines(ONE)
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            pdf.lines(cell, 220 + 90 * row, 72 + 150 * column, 12 if column < 2 else 8)
+    assert left_out(extract(pdf.data())) == [("table", "\n\n".join(rows[0] * 2))]
+
+
+def test_a_hanging_indent_keeps_each_reference_whole():
+    lines = [
+        "Marsh, Tobias. What a Town Is For and Why It Should Have a Place to Sit. Chicago:",
+        "Harbour Press, 2021. https://example.org/towns",
+        "van der Berg, Jan. A History of the Reading Room in Three of the Small Towns. London:",
+        "Quay Books, 2019.",
+    ]
+    pdf = Pdf().lines(ONE).lines("Bibliography", top=220)
+    for row, line in enumerate(lines):
+        pdf.text(72 + 36 * (row % 2), 250 + 14 * row, line)
+    entries = ["Bibliography", " ".join(lines[:2]), " ".join(lines[2:])]
+    assert left_out(extract(pdf.data())) == [("references", "\n\n".join(entries))]
+
+
+def citing_a_note():
+    pdf, start = Pdf(), "The room was full"
+    pdf.text(72, 90, start)
+    left = 72 + pdf.get_string_width(start)
+    with pdf.local_context(font_size_pt=7):
+        pdf.text(left, 85.5, "1")
+    pdf.text(left + 3.5, 90, ", as it always is.")
+    return pdf.lines(ONE, top=130)
+
+
+def test_an_endnote_is_parted_from_its_mark_on_an_earlier_page():
+    pdf = citing_a_note()
+    pdf.add_page()
+    pdf.set_font_size(10)
+    text = extract(pdf.lines("1 I counted the chairs.").data()).text
+    assert text == f"The room was full, as it always is.\n\n{ONE}\n\nI counted the chairs."
+
+
+def test_a_footnote_goes_on_at_the_foot_of_the_next_page():
+    pdf, note = citing_a_note(), textwrap.wrap(TWO, 110)
+    with pdf.local_context(font_size_pt=10):
+        pdf.lines(f"1 {note[0]}", top=690, width=120)
+    pdf.add_page()
+    pdf.lines(THREE)
+    with pdf.local_context(font_size_pt=10):
+        pdf.lines(" ".join(note[1:]), top=620, width=110)
+    assert extract(pdf.data()).text.endswith(f"{THREE}\n\n{TWO}")
+
+
+@pytest.mark.parametrize("bullet", ["shape", "letter"])
+def test_an_indented_list_item_is_no_quotation_and_its_bullet_no_word(bullet):
+    pdf = Pdf().lines(f"{ONE} The reason is this:")
+    pdf.rect(98, 214, 4, 4, style="F") if bullet == "shape" else pdf.text(90, 220, "o")
+    extraction = extract(pdf.lines(TWO, 220, 108, 80).lines(THREE, 340).data())
+    assert f"\n\n• {TWO}\n\n" in extraction.text
+    assert extraction.excluded == ()
 
 
 def test_a_page_on_its_side_is_read_across():

@@ -39,7 +39,7 @@ def test_every_format_gets_the_same_score(scorer):
 
 def test_disguised_letters_change_neither_the_words_nor_the_exclusions():
     clean = extract(essay("docx"))
-    text = "😀 " + clean.text.replace("café", "shop")
+    text = "😀 " + clean.text
     honest, tampered = extract(text.encode()), extract(disguised(text).encode())
     assert scored(tampered) == scored(honest)
     assert tampered.text == disguised(honest.text)
@@ -48,6 +48,11 @@ def test_disguised_letters_change_neither_the_words_nor_the_exclusions():
         (True, False),
         (False, True),
     ]
+
+
+def test_disguised_letters_do_not_move_the_score(scorer):
+    honest, tampered = (scorer.score(extract(text.encode())) for text in (ONE, disguised(ONE)))
+    assert tampered.involvement == honest.involvement
 
 
 def test_real_greek_and_cyrillic_raise_no_notice():
