@@ -1,5 +1,6 @@
 """The little of CSS that decides whether text can be seen, and how far it is indented."""
 
+import re
 from functools import lru_cache
 
 import cssselect2
@@ -11,6 +12,7 @@ from humaninv_core.extract.look import Colour, Look, number, points
 
 Style = dict[str, str]
 _OFF_SCREEN = -500  # Points.
+_LENGTH = re.compile(r"[\d.]+(?:p[tx]|r?em|%)")
 
 
 @lru_cache(maxsize=1024)
@@ -57,14 +59,28 @@ def look(style: Style, around: Look) -> Look:
         or any(points(style.get(side)) < _OFF_SCREEN for side in ("left", "top", "text-indent"))
         or (style.get("overflow") == "hidden" and points(style.get("height"), 12) < 1)
     )
-    fill = style.get("background-color", style.get("background", ""))
-    background, cover = _colour(fill)
-    if not background or cover < 0.5:
-        background = around.background
-    if "url(" in (picture := fill + style.get("background-image", "")) or "gradient" in picture:
-        background = None
-    size = points(style.get("font-size"), around.points, em=around.points)
-    return Look(around.hidden or hidden, size, colour or around.colour, background)
+    fill = " ".join(style.get("background" + part, "") for part in ("-color", "", "-image"))
+    return Look(
+        around.hidden or hidden,
+        _size(style, around.points),
+        colour or (None if "(" in style.get("color", "") else around.colour),
+        _background(fill.strip(), around.background),
+    )
+
+
+def _size(style: Style, around: float) -> float:
+    """Keywords such as `medium`, and calculations, are taken to be legible."""
+    size = style.get("font-size") or next(iter(_LENGTH.findall(style.get("font", ""))), "inherit")
+    return around if size == "inherit" else points(size, 12, em=around)
+
+
+@lru_cache(maxsize=1024)
+def _background(fill: str, around: Colour | None) -> Colour | None:
+    """None for a picture, or for a colour that only a browser could work out."""
+    values = [_colour(value.serialize()) for value in tinycss2.parse_component_value_list(fill)]
+    if "url(" in fill or "gradient" in fill or ("(" in fill and not any(c for c, _ in values)):
+        return None
+    return next((colour for colour, opacity in values if colour and opacity >= 0.5), around)
 
 
 def indent(style: Style) -> float:

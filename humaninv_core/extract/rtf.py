@@ -29,7 +29,7 @@ _CHARACTERS = {
 _PARAGRAPH_ENDS = {"par", "cell", "nestcell", "sect", "page", "\n", "\r"}
 _CHARACTER_WORDS = {"v", "deleted", "fs", "cf", "cb", "chcbpat", "highlight", "f"}
 _PARAGRAPH_WORDS = {"s", "li", "fi", "intbl", "ls", "cbpat"}
-_REMEMBERED = {"uc", "ansicpg", "red", "green", "blue", "clcbpat"}
+_REMEMBERED = {"ansicpg", "red", "green", "blue", "clcbpat"}
 _REMEMBERED |= _CHARACTER_WORDS | _PARAGRAPH_WORDS
 _CHARSETS = {77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 177: 1255}
 _CHARSETS |= {163: 1258, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250}
@@ -118,6 +118,8 @@ class _Reader:
             self._decode()
             self._text.append(_CHARACTERS.get(word) or chr(value % 0x10000))
             self._fallback = group.words.get("uc", 1) if word == "u" else 0
+        elif word == "uc":  # LibreOffice changes it between the two halves of an emoji.
+            group.words[word] = value
         else:
             self._flush()
             if word in _SKIPPED or (optional and word not in _WANTED):

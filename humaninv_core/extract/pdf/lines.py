@@ -47,14 +47,23 @@ def rows(words: list[Word], page: int) -> list[Line]:
             found[-1].append(word)
         else:
             found.append([word])
-    for row in found:
-        if (
-            row[0].text in _BULLETS
-            and len(row) > 1
-            and row[1].left - row[0].right > row[1].points / 2
-        ):
-            row[0] = row[0]._replace(text="•")
-    return [Line(row, page) for row in found]
+    return [Line(_bulleted(_left_to_right(row)), page) for row in found]
+
+
+def _left_to_right(row: list[Word]) -> list[Word]:
+    """LibreOffice leaves gaps for letters that its font lacks, and fills them in afterwards."""
+    placed = sorted(row, key=lambda word: word.left)
+    if placed == row or any(b.left < a.right - 0.2 * a.points for a, b in pairwise(placed)):
+        return row
+    rest = (b._replace(spaced=b.left - a.right > 0.1 * b.points) for a, b in pairwise(placed))
+    return [placed[0], *rest]
+
+
+def _bulleted(row: list[Word]) -> list[Word]:
+    mark, *rest = row
+    if mark.text in _BULLETS and rest and rest[0].left - mark.right > rest[0].points / 2:
+        return [mark._replace(text="•"), *rest]
+    return row
 
 
 def in_reading_order(page: list[Line]) -> list[Line]:

@@ -132,6 +132,13 @@ def test_an_indented_list_item_is_no_quotation_and_its_bullet_no_word(bullet):
     assert extraction.excluded == ()
 
 
+def test_letters_that_are_drawn_last_return_to_their_place():
+    pdf = Pdf()
+    for before, piece in [("", "A na"), ("A naï", "ve plan"), ("A na", "ï")]:
+        pdf.text(72 + pdf.get_string_width(before), 90, piece)
+    assert extract(pdf.data()).text == "A naïve plan"
+
+
 def test_a_page_on_its_side_is_read_across():
     pdf = Pdf()
     with pdf.rotation(90, 306, 396):

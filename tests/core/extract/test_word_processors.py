@@ -91,6 +91,7 @@ def test_odt_reads_what_writer_shows(middle, expected):
     [
         (r"\'e9\rquote \{\}", "aé’{}c"),
         (r"\u955\'3f\u-10179?\u-8704?", "aλ😀c"),
+        (r"\uc0 \u55357\uc1 \u56832\'3f", "a😀c"),
         (r"{\uc0\u955 b}", "aλbc"),
         (r"{\fonttbl{\f1\fcharset204 Arial;}}{\f1\'e4\'e0}", "aдаc"),
         (r"{\deleted gone}{\header Head}{\*\unknown x}{\pict\bin3 }}}}", "ac"),
