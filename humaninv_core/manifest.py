@@ -65,7 +65,7 @@ class ErrorRates(BaseModel, frozen=True):
     reviewed: dict[str, int]
 
     def at(self, bst: float) -> float:
-        """The rate at the nearest measured threshold that is no lower, so never an underestimate."""
+        """The rate at the nearest measured threshold that is no lower: never an underestimate."""
         measured = sorted(self.reviewed, key=float)
         nearest = next((key for key in measured if float(key) >= bst), measured[-1])
         return self.reviewed[nearest] / self.human_texts

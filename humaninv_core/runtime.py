@@ -14,8 +14,6 @@ def onnx_encoder(graph: Path, device: str = "auto", threads: int = 1) -> Encoder
         raise ModelError(f"This release scores on the CPU only, not on {device!r}. Use `cpu`.")
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
-    # Without VNNI, x86 multiplies signed bytes with saturation. This has it use unsigned ones.
-    options.add_session_config_entry("session.x64quantprecision", "1")
     # Memory plans are kept for each window length, and would only grow.
     options.enable_mem_pattern = False
     session = onnxruntime.InferenceSession(

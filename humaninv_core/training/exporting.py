@@ -30,7 +30,7 @@ from humaninv_core.windows import Windower
 # How far the exported model's involvement may lie from the torch model's.
 MEAN_DRIFT, WORST_DRIFT = 0.01, 0.03
 MIN_HELD_OUT = 20
-_SMOOTHING_TEXTS, _CHECKED_TEXTS = 64, 200
+_SMOOTHING_TEXTS, _CHECKED_TEXTS = 40, 200
 
 # Shows progress through items, as Rich's `track(items, total, description=...)` does.
 Track = Callable[..., Iterable[Any]]

@@ -21,6 +21,10 @@ class Network(nn.Module):
         super().__init__()
         encoder.pooler = None  # type: ignore[assignment]
         self.encoder, self.config, self.recipe = encoder, config, recipe
+        if recipe.frozen_layers:
+            encoder.get_submodule("embeddings").requires_grad_(False)
+            for at in range(recipe.frozen_layers):
+                encoder.get_submodule(f"encoder.layer.{at}").requires_grad_(False)
         self.heads = nn.Linear(config.hidden_size, 3)
         nn.init.normal_(self.heads.weight, std=0.005)
         nn.init.constant_(self.heads.bias, 0.3)

@@ -1,7 +1,9 @@
-"""Linear layers as int8, with the care that RoBERTa needs.
+"""Linear layers as integers, with the care that RoBERTa needs.
 
 A few of its channels are a hundred times larger than the rest, and would take up the whole range
-of a byte. Smoothing shrinks them in the input and grows them in the weights instead.
+of a byte. Smoothing shrinks them in the input and grows them in the weights instead (SmoothQuant,
+Xiao et al. 2023). Each weight's rounding error is then made up for by those not yet rounded (GPTQ,
+Frantar et al. 2023).
 """
 
 from collections.abc import Sequence
@@ -15,7 +17,10 @@ from humaninv_core.training.network import Network
 from humaninv_core.windows import Integers
 
 # How much of a channel's size moves into the weights.
-MIGRATION = 0.5
+MIGRATION = 0.6
+# Without VNNI, x86 adds two products of bytes in 16 bits, with saturation. 2 * 255 * 64 fits.
+LARGEST_WEIGHT = 64
+_DAMPING, _BLOCK = 0.05, 64
 
 
 @dataclass(frozen=True)
@@ -37,40 +42,58 @@ def input_owner(name: str) -> str:
     return name.replace(".self.key", ".self.query").replace(".self.value", ".self.query")
 
 
-@torch.no_grad()
+def _inputs(
+    network: Network, layers: dict[str, nn.Linear], windows: Sequence[Integers]
+) -> dict[str, list[torch.Tensor]]:
+    seen: dict[str, list[torch.Tensor]] = {input_owner(name): [] for name in layers}
+
+    def observe(name: str, _: nn.Module, inputs: tuple[torch.Tensor]) -> None:
+        seen[name].append(inputs[0][0])
+
+    hooks = [layers[name].register_forward_pre_hook(partial(observe, name)) for name in seen]
+    for ids in windows:
+        network.encode(ids)
+    for hook in hooks:
+        hook.remove()
+    return seen
+
+
+def _rounded(weight: torch.Tensor, inputs: torch.Tensor) -> torch.Tensor:
+    """Whole numbers whose product with `inputs` is close to that of `weight`."""
+    moments = inputs.T @ inputs
+    moments.diagonal().add_(_DAMPING * moments.diagonal().mean())
+    factor = torch.linalg.cholesky(moments.flip(0, 1)).flip(0, 1)
+    # Row i says how much of each earlier row's error it can make up for.
+    shares = (factor / factor.diagonal()).T.contiguous()
+    weight = weight.contiguous()
+    whole, errors = torch.empty_like(weight), torch.empty_like(weight)
+    for start in range(0, len(weight), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        for row, aim in enumerate(weight[block] + shares[block, :start] @ errors[:start], start):
+            aim += shares[row, start:row] @ errors[start:row]
+            whole[row] = aim.round().clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT)
+            errors[row] = weight[row] - whole[row]
+    return whole.to(torch.int8)
+
+
+@torch.inference_mode()
 def quantise(network: Network, windows: Sequence[Integers]) -> dict[str, Quantised]:
-    """`windows` are typical inputs, from which each channel's size is taken."""
+    """`windows` are typical inputs."""
     layers = {
         name: module
         for name, module in network.encoder.named_modules(prefix="encoder")
         if isinstance(module, nn.Linear)
     }
-    peaks = {name: torch.full((layer.in_features,), 1e-3) for name, layer in layers.items()}
-
-    def observe(name: str, _: nn.Module, inputs: tuple[torch.Tensor]) -> None:
-        peaks[name] = torch.maximum(peaks[name], inputs[0][0].abs().amax(0))
-
-    hooks = [
-        layer.register_forward_pre_hook(partial(observe, name)) for name, layer in layers.items()
-    ]
-    for ids in windows:
-        network.encode(ids)
-    for hook in hooks:
-        hook.remove()
-
     quantised = {}
-    for name, layer in layers.items():
-        sharers = [
-            other.weight for key, other in layers.items() if input_owner(key) == input_owner(name)
-        ]
-        weight_peaks = torch.cat(sharers).abs().amax(0).clamp(min=1e-5)
-        smoothing = weight_peaks ** (1 - MIGRATION) / peaks[name] ** MIGRATION
-        weight = layer.weight.T / smoothing[:, None]
-        scale = weight.abs().amax(0).clamp(min=1e-8) / 127
-        quantised[name] = Quantised(
-            smoothing,
-            (weight / scale).round().to(torch.int8).contiguous(),
-            scale,
-            layer.bias.detach(),
-        )
+    for owner, seen in _inputs(network, layers, windows).items():
+        sharers = {name: layer for name, layer in layers.items() if input_owner(name) == owner}
+        inputs = torch.cat(seen)
+        weight_peaks = torch.cat([layer.weight for layer in sharers.values()]).abs().amax(0)
+        peaks = inputs.abs().amax(0).clamp(min=1e-3)
+        smoothing = weight_peaks.clamp(min=1e-5) ** (1 - MIGRATION) / peaks**MIGRATION
+        for name, layer in sharers.items():
+            weight = layer.weight.T / smoothing[:, None]
+            scale = weight.abs().amax(0).clamp(min=1e-8) / LARGEST_WEIGHT
+            whole = _rounded(weight / scale, inputs * smoothing)
+            quantised[name] = Quantised(smoothing, whole, scale, layer.bias.detach())
     return quantised

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import BaseModel, Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import BaseModel, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from humaninv_core.labeling.corpus import Row
 from humaninv_core.manifest import Scale
@@ -31,6 +31,7 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     encoder: str = "distilbert/distilroberta-base"
     max_tokens: int = Field(320, ge=32, le=512)
     compress_embeddings: bool = True
+    frozen_layers: NonNegativeInt = 0
     pooling: Literal["mean", "first"] = "mean"
     binary_at: float | None = None
     scale: Scale | Literal["min-max"] = Scale()
@@ -39,8 +40,8 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     human_word_weight: PositiveFloat = 1.0
 
     epochs: PositiveFloat = 1.0
-    batch_size: PositiveInt = 16
-    learning_rate: PositiveFloat = 7e-5
+    batch_size: PositiveInt = 8
+    learning_rate: PositiveFloat = 6e-5
     schedule: Literal["linear", "constant"] = "linear"
     weight_decay: NonNegativeFloat = 0.01
     decoupled_decay: bool = True
@@ -48,12 +49,12 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     seed: int = 0
 
     mix: dict[Source, PositiveFloat] | Literal["as-labelled"] = {
-        "human": 0.36,
-        "generated": 0.14,
+        "human": 0.34,
+        "generated": 0.17,
         "edited": 0.2,
         "expanded": 0.04,
         "continued": 0.04,
-        "blended": 0.06,
+        "blended": 0.05,
         "proofread": 0.05,
         "handover": 0.11,
     }
