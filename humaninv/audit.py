@@ -3,13 +3,16 @@
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Select, select
+from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.orm import Session
 
+from humaninv.access import Access
 from humaninv.database import Database
-from humaninv.store import Action, AuditEvent, Document, Place, now
+from humaninv.roles import is_operator
+from humaninv.store import Action, AuditEvent, Connection, Document, Place, now
 from humaninv.store.places import place_ids
 
+COMMAND_LINE = "Command line"
 # Sorting, paging and a page that updates itself are one visit.
 VISIT = timedelta(minutes=15)
 
@@ -38,6 +41,15 @@ def events_about(about: Subject) -> Select[Any]:
     """Newest first. A place's events do not include those of what it contains."""
     ids = {"document_id": about.id} if isinstance(about, Document) else _ids(about)
     return select(AuditEvent).filter_by(**ids).order_by(AuditEvent.id.desc())
+
+
+def events_within(access: Access) -> Select[Any]:
+    """Everything that happened in the connections that a viewer administers, newest first."""
+    administered = access.connections().with_only_columns(Connection.id)
+    mine: ColumnElement[bool] = AuditEvent.connection_id.in_(administered)
+    if is_operator(access):
+        mine |= AuditEvent.connection_id.is_(None)
+    return select(AuditEvent).where(mine).order_by(AuditEvent.id.desc())
 
 
 def _ids(about: Subject) -> dict[str, Any]:

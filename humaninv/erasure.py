@@ -29,6 +29,16 @@ class Erased:
     # Work that is also other students'. It stays, and loses this student's id and name.
     team_submissions: int
 
+    @property
+    def warning(self) -> str:
+        """For asking before it is done."""
+        count, teams = self.submissions, self.team_submissions
+        kept = f" Team submissions ({teams:,}) will stay, without this student’s id and name."
+        return (
+            f"This will erase {count:,} submission{'' if count == 1 else 's'}, with all files,"
+            f" texts, scores and notes.{kept if teams else ''}"
+        )
+
 
 def selected(place: Place, student: str | None = None) -> Select[Any]:
     """The ids of the submissions, with every attempt and version."""

@@ -23,9 +23,7 @@ class Preset(NamedTuple):
 PRESETS = (
     Preset("AI for proofreading only", 0.7, "Spelling and grammar may be corrected."),
     Preset("Mostly my own work", DEFAULT_BST, "Sentences may be polished here and there."),
-    Preset(
-        "AI may reword my draft", 0.35, "The ideas are the student’s; the words need not be."
-    ),
+    Preset("AI may reword my draft", 0.35, "The ideas are the student’s; the words need not be."),
     Preset("AI may expand my notes", 0.15, "The student supplies more than the question."),
 )
 

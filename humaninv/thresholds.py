@@ -1,5 +1,7 @@
 """Changing a threshold, and seeing first what the change would do."""
 
+from statistics import mode
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -47,12 +49,13 @@ def set_threshold(session: Session, place: Place, bst: float | None, actor: str)
     audit.record(session, actor, Action.THRESHOLD, row, summary, before=before, after=bst)
 
 
-def governed(session: Session, access: Access, place: Place) -> list[Figures]:
-    """The scores of the latest work whose verdicts would follow this place's threshold."""
+def governed(session: Session, access: Access, place: Place) -> tuple[list[Figures], str | None]:
+    """The latest scores that this place's threshold decides, and the model behind most of them."""
     query = access.documents().join(Document.score).where(within(place), Submission.latest)
     if not isinstance(place, Assignment):
         query = query.where(Assignment.bst.is_(None))
     if isinstance(place, Connection):
         query = query.where(Course.bst.is_(None))
-    figures = query.with_only_columns(Score.involvement, Score.low, Score.high)
-    return [(involvement, low, high) for involvement, low, high in session.execute(figures)]
+    columns = query.with_only_columns(Score.involvement, Score.low, Score.high, Score.model)
+    rows = session.execute(columns).all()
+    return [(row[0], row[1], row[2]) for row in rows], mode([row[3] for row in rows] or [None])

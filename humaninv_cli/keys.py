@@ -61,14 +61,12 @@ def list_keys() -> None:
     from rich.table import Table
     from sqlalchemy import select
 
-    from humaninv.store import ApiKey, now
+    from humaninv.keys import key_state
+    from humaninv.store import ApiKey
     from humaninv_cli.startup import configured, transaction
 
     table = Table("Connection", "Key", "Created", "State", box=None)
     with configured() as settings, transaction(settings) as session:
         for key in session.scalars(select(ApiKey).order_by(ApiKey.connection_id, ApiKey.id)):
-            state = "works"
-            if key.ends_at:
-                state = "revoked" if key.ends_at <= now() else f"until {key.ends_at:%F %R} UTC"
-            table.add_row(key.connection.name, key.prefix, f"{key.created_at:%F}", state)
+            table.add_row(key.connection.name, key.prefix, f"{key.created_at:%F}", key_state(key))
     Console(markup=False, emoji=False).print(table)

@@ -1,14 +1,18 @@
 """The score stage: from a document's text to its score."""
 
+from contextlib import nullcontext
+from functools import partial
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from humaninv.database import lock
 from humaninv.pipeline import end, postpone
-from humaninv.store import Score, Text, Work
+from humaninv.store import Lane, Score, Text, Work
 from humaninv_core.results import Estimate, NotScored
 from humaninv_core.scorer import Scorer
 from worker.lease import Lease
+from worker.overtaking import overtaking
 
 
 def score(scorer: Scorer, lease: Lease) -> None:
@@ -23,9 +27,12 @@ def score(scorer: Scorer, lease: Lease) -> None:
         if known := session.scalar(same_text.filter_by(digest=text.digest).limit(1)):
             return _finish(session, work, scorer.version, known.estimate)
         work.running = text.digest
+    # A long document in a bulk job must not keep a student's submission waiting.
+    sharing = overtaking(lease, partial(score, scorer)) if work.lane is Lane.BULK else nullcontext()
     outcome: Estimate | NotScored
     try:
-        outcome = scorer.score(text.extraction)
+        with sharing:
+            outcome = scorer.score(text.extraction)
     except NotScored as refusal:
         outcome = refusal
     with lease.write() as (session, work):

@@ -1,21 +1,28 @@
-"""Sends again whatever the broker or a worker has lost, and feeds in bulk work."""
+"""Sends again whatever the broker or a worker has lost, feeds in bulk work, and tidies up."""
 
 import logging
+import sqlite3
 import time
+from contextlib import closing, suppress
 from datetime import timedelta
 
 from sqlalchemy import Select, func, select
 
 from humaninv.broker import Broker
 from humaninv.database import Database
+from humaninv.errors import UserError
 from humaninv.logs import describe
+from humaninv.models import current_model, remember_model
 from humaninv.pipeline import retry_or_fail
+from humaninv.retention import erase_expired
 from humaninv.settings import Settings
 from humaninv.store import Lane, Stage, Work, now
+from worker.jobs import advance_jobs
 
 log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 1
+TIDY_SECONDS = 60
 # Until it has waited this long, a message that is not in the queue may just be on its way.
 GRACE = timedelta(seconds=5)
 # The sweeper fills a queue no further than this; the rest waits in SQL.
@@ -24,9 +31,14 @@ DEPTH = {Lane.LIVE: 5000, Lane.BULK: 200}
 
 def run_sweeper(settings: Settings) -> None:
     database, broker = Database(settings), Broker(settings)
-    failing = False
+    failing, tidy_at = False, 0.0
     while True:
         try:
+            if time.monotonic() >= tidy_at:
+                # Set first, so that a fault in tidying costs one sweep and not all of them.
+                tidy_at = time.monotonic() + TIDY_SECONDS
+                if tidy(database, settings):
+                    tidy_at = 0
             sweep(database, broker)
             failing = False
         except Exception as error:
@@ -39,10 +51,26 @@ def run_sweeper(settings: Settings) -> None:
 def sweep(database: Database, broker: Broker) -> None:
     """Safe to run in several processes."""
     _release_lapsed(database)
+    advance_jobs(database)
     for stage in Stage:
         # While live work is backed up, bulk work is held back.
         if not _send_missing(database, broker, stage, Lane.LIVE):
             _send_missing(database, broker, stage, Lane.BULK)
+
+
+def tidy(database: Database, settings: Settings) -> bool:
+    """What need not be done at every sweep. Returns whether more is left to do."""
+    with suppress(UserError):  # the scorers say what is wrong with a model
+        manifest = current_model(settings)
+        with database.write() as session:
+            remember_model(session, manifest)
+    more = erase_expired(database)
+    if database.engine.dialect.name == "sqlite":
+        # Erased text lingers in the write-ahead log until that is emptied. With no timeout, a
+        # long reader makes this give up until next time, where it would hold up every writer.
+        with closing(sqlite3.connect(str(database.engine.url.database), timeout=0)) as raw:
+            raw.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return more
 
 
 def _release_lapsed(database: Database) -> None:

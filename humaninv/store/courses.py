@@ -5,7 +5,10 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from humaninv.policy import effective_bst
 from humaninv.store.base import NEVER_REUSE_IDS, Base, bst_in_range, owner
-from humaninv.store.connections import Connection
+from humaninv.store.connections import Connection, ConnectionKind
+
+# Begins the `external_id` of a course or assignment that was made on the pages.
+BY_HAND = "upload-"
 
 
 class Titled:
@@ -50,3 +53,12 @@ class Assignment(Titled, Base):
     @property
     def effective_bst(self) -> float:
         return effective_bst(self.course.connection.bst, self.course.bst, self.bst)
+
+    @property
+    def by_hand(self) -> bool:
+        return self.external_id.startswith(BY_HAND)
+
+    @property
+    def takes_uploads(self) -> bool:
+        """A zip does not identify students as their LMS does, so each would be listed twice."""
+        return self.by_hand or self.course.connection.kind is ConnectionKind.API

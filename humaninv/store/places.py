@@ -28,6 +28,12 @@ def parent(place: Place) -> Place | None:
     return place.connection if isinstance(place, Course) else None
 
 
+def connection_of(place: Place) -> Connection:
+    if isinstance(place, Connection):
+        return place
+    return place.connection if isinstance(place, Course) else place.course.connection
+
+
 def place_ids(place: Place | None) -> dict[str, int | None]:
     """The values for a `Placed` row's columns."""
     ids: dict[str, int | None] = dict.fromkeys(["connection_id", "course_id", "assignment_id"])

@@ -4,10 +4,21 @@ from typing import Any
 
 from apiflask import APIFlask
 
-from webhook.api import ids, policy, submissions
+from webhook.api import administration, assignments, documents, ids, policy, rescoring, submissions
 from webhook.api.guard import SPEC_PATH, blueprint, is_api_request, require_key
 
-__all__ = ["SPEC_PATH", "blueprint", "install", "is_api_request", "policy", "submissions"]
+__all__ = [
+    "SPEC_PATH",
+    "administration",
+    "assignments",
+    "blueprint",
+    "documents",
+    "install",
+    "is_api_request",
+    "policy",
+    "rescoring",
+    "submissions",
+]
 
 
 def install(app: APIFlask) -> None:

@@ -6,16 +6,20 @@ from typing import Any
 from uuid import UUID
 
 from apiflask import Schema, abort, fields
-from apiflask.validators import Length, OneOf, Range
+from apiflask.validators import Length, Range
 from sqlalchemy.orm import joinedload, selectinload
 
-from humaninv.intake import IncomingDocument, IncomingSubmission, SwitchedOff, accept
+from humaninv.assignments import MAX_QUESTION_LENGTH
+from humaninv.blind import shown_result
+from humaninv.intake import IncomingDocument, IncomingSubmission, accept
 from humaninv.policy import Verdict
 from humaninv.result import Status
 from humaninv.store import Document, Score, Submission
 from webhook.api.guard import blueprint, connection_id
 from webhook.api.ids import MAX_LENGTH, id_field
+from webhook.api.shapes import choice
 from webhook.context import access, one_or_404, service
+from webhook.viewer import note_view
 
 TEXT_ENTRY_NAME = "text"
 PLAUSIBLE_TIME = Range(datetime(1970, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC))
@@ -31,8 +35,9 @@ class SubmissionForm(Schema):
     student_name = fields.String(validate=Length(max=MAX_LENGTH))
     course_title = fields.String(validate=Length(max=MAX_LENGTH))
     assignment_title = fields.String(validate=Length(max=MAX_LENGTH))
-    question = fields.String(validate=Length(max=50_000))
+    question = fields.String(validate=Length(max=MAX_QUESTION_LENGTH))
     team = id_field()
+    blind = fields.Boolean()
     groups = fields.List(id_field(), data_key="group")
     submitted_at = fields.AwareDateTime(validate=PLAUSIBLE_TIME)
 
@@ -49,14 +54,14 @@ class Excluded(Schema):
 
 class DocumentResult(Schema):
     file = fields.String()
-    status = fields.String(validate=OneOf([str(status) for status in Status]))
+    status = choice(Status)
     reason = fields.String(allow_none=True)
     message = fields.String(allow_none=True)
     text = fields.String()
     words = fields.Integer(allow_none=True)
     involvement = fields.Float(allow_none=True)
     interval = fields.List(fields.Float(), allow_none=True)
-    verdict = fields.String(allow_none=True, validate=OneOf([str(each) for each in Verdict]))
+    verdict = choice(Verdict, allow_none=True)
     human_spans = fields.List(fields.List(fields.Integer()))
     machine_spans = fields.List(fields.List(fields.Integer()))
     excluded = fields.List(fields.Nested(Excluded))
@@ -65,8 +70,9 @@ class DocumentResult(Schema):
 
 
 class SubmissionResult(Receipt):
-    status = fields.String(validate=OneOf([str(status) for status in Status]))
+    status = choice(Status)
     documents = fields.List(fields.Nested(DocumentResult))
+    document_ids = fields.List(fields.UUID(), metadata={"description": "In the same order."})
 
 
 @blueprint.post("/submissions")
@@ -87,10 +93,7 @@ def post_submission(form: dict[str, Any]) -> dict[str, UUID]:
     if not documents:
         abort(422, "Send `text`, or one or more `file` parts.")
     incoming = IncomingSubmission(documents=documents, **form)
-    try:
-        return {"id": accept(service().database, service().broker, connection_id(), incoming)}
-    except SwitchedOff as error:
-        abort(409, str(error))
+    return {"id": accept(service().database, service().broker, connection_id(), incoming)}
 
 
 @blueprint.get("/submissions/<uuid:id>")
@@ -101,9 +104,12 @@ def get_submission(id: UUID) -> dict[str, Any]:
         joinedload(Document.text), joinedload(Document.score).undefer(Score.spans)
     )
     submission = one_or_404(access().submissions().where(Submission.id == id).options(whole))
-    bst = submission.assignment.effective_bst
+    for document in submission.documents:
+        if document.text:  # until then, a client that polls has seen nothing
+            note_view(document)
     return {
         "id": submission.id,
         "status": submission.status,
-        "documents": [document.result(bst) for document in submission.documents],
+        "documents": [shown_result(document) for document in submission.documents],
+        "document_ids": [document.id for document in submission.documents],
     }

@@ -1,45 +1,53 @@
-"""One document, with its highlights."""
+"""One document's report, its PDF, and its follow-up."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import itemgetter
 from uuid import UUID
 
-from flask import render_template
-from sqlalchemy.orm import joinedload
+from flask import Response, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
-from humaninv.store import Document
-from humaninv_core.results import Span
-from webhook.context import access, one_or_404
+from humaninv import audit
+from humaninv.errors import UserError
+from humaninv.reviews import MAX_NOTE_LENGTH, add_review
+from humaninv.roles import may_erase
+from humaninv.store import ReviewState
+from webhook.context import access, reader, service
+from webhook.downloads import pdf_download
+from webhook.pages.fields import text_field
+from webhook.pages.marked_text import marked_html, parts_of
 from webhook.pages.sign_in import blueprint
+from webhook.viewer import actor, find_document, find_report, note_view
+
+EVENTS_SHOWN = 20
 
 
 @blueprint.get("/documents/<uuid:id>")
 def document(id: UUID) -> str:
-    query = access().documents().where(Document.id == id)
-    found = one_or_404(query.options(joinedload(Document.text), joinedload(Document.score)))
-    result = found.result(found.submission.assignment.effective_bst)
-    layers = {
-        "human": result["human_spans"],
-        "machine": result["machine_spans"],
-        "excluded": [(each["start"], each["end"]) for each in result["excluded"]],
-    }
-    runs = highlight(result["text"], layers)
-    return render_template("document.html", document=found, result=result, runs=runs)
-
-
-def highlight(text: str, layers: dict[str, Sequence[Span]]) -> Iterator[tuple[str, list[str]]]:
-    """Cut a text at every span's edge. Yields each piece with the layers that cover it."""
-    edges = sorted(
-        (offset, name, change)
-        for name, spans in layers.items()
-        for span in spans
-        for offset, change in zip(span, (1, -1), strict=True)
+    report = find_report(id)
+    note_view(report.document)
+    parts = parts_of(report)
+    return render_template(
+        "document.html",
+        report=report,
+        parts=parts,
+        text=marked_html(report, {part.start for part in parts}),
+        events=reader().scalars(audit.events_about(report.document).limit(EVENTS_SHOWN)).all(),
+        erases=may_erase(reader(), access(), report.document.submission.assignment),
+        note_limit=MAX_NOTE_LENGTH,
     )
-    depth, start = dict.fromkeys(layers, 0), 0
-    for offset, changes in groupby(edges, itemgetter(0)):
-        yield text[start:offset], [name for name in layers if depth[name]]
-        for _, name, change in changes:
-            depth[name] += change
-        start = offset
-    yield text[start:], []
+
+
+@blueprint.get("/documents/<uuid:id>/report.pdf")
+def document_pdf(id: UUID) -> Response:
+    return pdf_download(id)
+
+
+@blueprint.post("/documents/<uuid:id>/reviews")
+def review(id: UUID) -> ResponseReturnValue:
+    found = find_document(id)
+    if (state := request.form.get("state", type=ReviewState)) is None:
+        raise UserError("Choose open, discussed, cleared or referred.")
+    note = text_field("note", MAX_NOTE_LENGTH)
+    with service().database.write() as session:
+        add_review(session, found, state, note, actor())
+    flash(f"Saved as {state}.")
+    return redirect(url_for(".document", id=id), 303)

@@ -1,0 +1,1 @@
+"""The PDF report that can be handed to a student."""
