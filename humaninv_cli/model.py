@@ -70,7 +70,7 @@ def generate(
             Endpoint(endpoint, llm, key, max_tokens) if endpoint else Local(llm, max_tokens),
             genre=genre,
             polarised=polarised,
-            track=lambda rows, total: progress.track(rows, total, description="Generating"),
+            track=lambda texts, total: progress.track(texts, total, description="Generating"),
         )
     typer.echo(f"Generated {added:,} new texts in {out}.")
 

@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from huggingface_hub import hf_hub_download
 
 
 def missing(what):
@@ -17,3 +18,12 @@ def require_program(name, also_in=()):
     """The program's path, from PATH or else from one of these folders."""
     path = os.pathsep.join([*os.get_exec_path(), *map(str, also_in)])
     return shutil.which(name, path=path) or missing(name)
+
+
+def require_model(name):
+    """A Hugging Face model's name, once it is known to be cached or within reach."""
+    try:
+        hf_hub_download(name, "config.json")
+    except OSError:
+        missing(f"The model {name}")
+    return name

@@ -1,7 +1,6 @@
 """Human texts become training pairs, by the first paper's method."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -70,17 +69,9 @@ def generate(
     *,
     genre: str,
     polarised: bool,
-    track: Callable[[Iterable[Row], int], Iterable[Row]],
+    track: Callable[[Iterable[str], int], Iterable[str]],
 ) -> int:
     """Add each human text and an LLM's version of it to `out`, unless it is there already."""
-
-    def answer(request: Request) -> Row:
-        return request.row.model_copy(update={"text": writer.write(request.prompt).strip()})
-
-    def answers(requests: list[Request]) -> Iterator[Row]:
-        with ThreadPoolExecutor(writer.at_once) as pool:
-            yield from pool.map(answer, requests)
-
     with resumed(out) as file:
         done = {row.id for row in read_rows([out], Row)}
         for source in sources:
@@ -89,8 +80,11 @@ def generate(
         wanted = [request_for(row, writer.name, genre, polarised=polarised) for row in sources]
         missing = [request for request in wanted if request.row.id not in done]
         added = 0
-        for row in track(answers(missing), len(missing)):
-            if row.text:
-                write_row(file, row)
+        # Prompts of like length go together, so that a local model pads little.
+        missing.sort(key=lambda request: len(request.prompt))
+        answers = track(writer.write([request.prompt for request in missing]), len(missing))
+        for request, answer in zip(missing, answers, strict=True):
+            if answer.strip():
+                write_row(file, request.row.model_copy(update={"text": answer.strip()}))
                 added += 1
     return added
