@@ -86,8 +86,31 @@ def delete_submissions(session: Session, ids: list[UUID]) -> None:
 
 
 def records(session: Session, place: Place, student: str | None = None) -> Iterator[dict[str, Any]]:
-    """All that is held of each submission but its files, ready for JSON."""
-    return (_record(session, each) for each in _submissions(session, place, student))
+    return (record_of(session, each) for each in _submissions(session, place, student))
+
+
+def record_of(session: Session, submission: Submission) -> dict[str, Any]:
+    """All that is held of a submission but its files, ready for JSON."""
+    assignment = submission.assignment
+    return {
+        "id": str(submission.id),
+        "course": assignment.course.external_id,
+        "course_title": assignment.course.title,
+        "assignment": assignment.external_id,
+        "assignment_title": assignment.title,
+        "author": author_label(submission),
+        "student": None if assignment.blind else submission.student_id,
+        "team": None if assignment.blind else submission.team_id,
+        "attempt": submission.attempt,
+        "latest": submission.latest,
+        "submitted_at": submission.submitted_at.isoformat(),
+        "bst": assignment.effective_bst,
+        "documents": [
+            shown_result(document)
+            | {"scores": _scores(session, document), "reviews": reviews_of(session, document)}
+            for document in submission.documents
+        ],
+    }
 
 
 def write_archive(
@@ -97,7 +120,7 @@ def write_archive(
     count = 0
     with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for submission in _submissions(session, place, student):
-            record = _record(session, submission)
+            record = record_of(session, submission)
             # A file cannot be masked. Whoever asks for one student's work knows whose it is.
             record["files_withheld"] = submission.assignment.blind and student is None
             for document, entry in zip(submission.documents, record["documents"], strict=True):
@@ -129,29 +152,6 @@ def _submissions(session: Session, place: Place, student: str | None) -> Iterato
     for id in session.scalars(selected(place, student).order_by(Submission.received_at)).all():
         if submission := session.get(Submission, id):
             yield submission
-
-
-def _record(session: Session, submission: Submission) -> dict[str, Any]:
-    assignment = submission.assignment
-    return {
-        "id": str(submission.id),
-        "course": assignment.course.external_id,
-        "course_title": assignment.course.title,
-        "assignment": assignment.external_id,
-        "assignment_title": assignment.title,
-        "author": author_label(submission),
-        "student": None if assignment.blind else submission.student_id,
-        "team": None if assignment.blind else submission.team_id,
-        "attempt": submission.attempt,
-        "latest": submission.latest,
-        "submitted_at": submission.submitted_at.isoformat(),
-        "bst": assignment.effective_bst,
-        "documents": [
-            shown_result(document)
-            | {"scores": _scores(session, document), "reviews": reviews_of(session, document)}
-            for document in submission.documents
-        ],
-    }
 
 
 def _scores(session: Session, document: Document) -> list[dict[str, Any]]:
