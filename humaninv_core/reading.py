@@ -7,9 +7,9 @@ import numpy as np
 
 from humaninv_core.windows import Floats, Integers, Tokens, Windower
 
-# One framed window in; for each id its involvement, and its log-odds of being a human word and
-# of being machine-worded.
-Encoder = Callable[[Integers], Floats]
+# Framed windows in; for each id its involvement, and its log-odds of being a human word and of
+# being machine-worded.
+Encoder = Callable[[Sequence[Integers]], list[Floats]]
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,9 @@ class Reading:
 
 
 def read(words: Sequence[str], windower: Windower, encoder: Encoder) -> Reading:
-    """Each window runs alone and unpadded, so nothing but its own text affects it."""
     tokens = windower.cut(words)
-    outputs = np.concatenate(
-        [encoder(windower.framed(tokens.ids[window]))[1:-1] for window in tokens.windows]
-    )
+    framed = encoder([windower.framed(tokens.ids[window]) for window in tokens.windows])
+    outputs = np.concatenate([window[1:-1] for window in framed])
     # A word with any machine piece counts as machine.
     machine = np.full(len(words), -np.inf, dtype=np.float32)
     np.maximum.at(machine, tokens.word, outputs[:, 2])

@@ -9,6 +9,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from humaninv_core import calibration
+from humaninv_core.batching import Batcher
 from humaninv_core.cleaning import Word, core, split_words
 from humaninv_core.language import is_english
 from humaninv_core.manifest import GRAPH_FILE, TOKENIZER_FILE, Manifest, model_folder
@@ -22,6 +23,7 @@ from humaninv_core.windows import Windower
 MIN_WORDS = 50
 # Enough to tell the language by, also in scripts that put no spaces between words.
 _MIN_LETTERS_FOR_LANGUAGE = 150
+DOCUMENTS_IN_A_BATCH = 8
 
 
 class Scorer:
@@ -30,6 +32,8 @@ class Scorer:
     def __init__(self, manifest: Manifest, tokenizer: Tokenizer, encoder: Encoder) -> None:
         self.manifest = manifest
         self.version = manifest.version
+        # How many documents to score at once, each in a thread, to keep the device busy.
+        self.at_once = DOCUMENTS_IN_A_BATCH if isinstance(encoder, Batcher) else 1
         self._windower = Windower(tokenizer, manifest.max_tokens)
         self._encoder = encoder
 

@@ -92,7 +92,7 @@ def export(run: Run, rows: Sequence[Labelled], out: Path, track: Track) -> Expor
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / GRAPH_FILE).write_bytes(graph)
-        exported = Scorer(source.manifest, run.tokenizer, onnx_encoder(folder / GRAPH_FILE))
+        exported = Scorer(source.manifest, run.tokenizer, onnx_encoder(folder / GRAPH_FILE, "cpu"))
         readings = read_all(exported, words, track, "Calibrating")
         calibration = fit_calibration(texts, readings, run.facts.scale)
         originals = read_all(source, words[:_CHECKED_TEXTS], track, "Checking against torch")

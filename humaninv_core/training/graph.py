@@ -17,6 +17,8 @@ from humaninv_core.training.network import Network
 from humaninv_core.training.quantising import Quantised
 
 _FUSED = {"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
+# How far GELU goes below zero.
+_GELU_DIP = 0.17
 EMBEDDINGS = "encoder.embeddings"
 
 
@@ -44,25 +46,42 @@ class _Graph:
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         return self.node(kind, inputs, 1, **attributes)[0]
 
+    def smoothed(self, states: str, name: str) -> str:
+        factors = self.tensor(self.quantised[name].smoothing, f"{name}.smoothing")
+        return self.op("Mul", states, factors)
+
+    def as_bytes(self, states: str) -> list[str]:
+        return self.node("DynamicQuantizeLinear", [states], 3)
+
+    def product(self, inputs: list[str], name: str, *bias: str) -> str:
+        (data, scale, zero), layer = inputs, self.quantised[name]
+        return self.op(
+            "MatMulIntegerToFloat",
+            data,
+            self.tensor(layer.weight, f"{name}.weight"),
+            scale,
+            self.tensor(layer.scale, f"{name}.scale"),
+            zero,
+            self.tensor(np.int8(0)),
+            *bias,
+        )
+
     def linear(self, states: str, *names: str) -> list[str]:
         """Linear layers that share an input, which is smoothed and turned into bytes once."""
-        factors = self.quantised[names[0]].smoothing
-        smooth = self.op("Mul", states, self.tensor(factors, f"{names[0]}.smoothing"))
-        data, scale, zero = self.node("DynamicQuantizeLinear", [smooth], 3)
-        return [
-            self.op(
-                "MatMulIntegerToFloat",
-                data,
-                self.tensor(layer.weight, f"{name}.weight"),
-                scale,
-                self.tensor(layer.scale, f"{name}.scale"),
-                zero,
-                self.tensor(np.int8(0)),
-                self.tensor(layer.bias, f"{name}.bias"),
-            )
-            for name in names
-            for layer in [self.quantised[name]]
-        ]
+        inputs = self.as_bytes(self.smoothed(states, names[0]))
+        return [self.product(inputs, name, self.weight(f"{name}.bias")) for name in names]
+
+    def linear_by_token(self, states: str, name: str) -> str:
+        """Each token gets its own scale, which GELU's output needs.
+
+        Most of it is slightly negative. On the scale of the window's loudest token all that would
+        round to zero, and involvement would read about 0.05 too low.
+        """
+        smooth = self.smoothed(states, name)
+        least = self.tensor(_GELU_DIP * self.quantised[name].smoothing.max())
+        peaks = self.op("Max", self.op("ReduceMax", smooth, self.tensor([-1])), least)
+        product = self.product(self.as_bytes(self.op("Div", smooth, peaks)), name)
+        return self.op("Add", self.op("Mul", product, peaks), self.weight(f"{name}.bias"))
 
     def add_and_norm(self, states: str, residual: str, name: str) -> str:
         parameters = self.weight(f"{name}.LayerNorm.weight"), self.weight(f"{name}.LayerNorm.bias")
@@ -100,7 +119,7 @@ class _Graph:
         (attended,) = self.linear(context, f"{name}.attention.output.dense")
         states = self.add_and_norm(attended, states, f"{name}.attention.output")
         (wide,) = self.linear(states, f"{name}.intermediate.dense")
-        (narrow,) = self.linear(self.op("Gelu", wide), f"{name}.output.dense")
+        narrow = self.linear_by_token(self.op("Gelu", wide), f"{name}.output.dense")
         return self.add_and_norm(narrow, states, f"{name}.output")
 
     def first_token_pooled(self, outputs: str) -> str:

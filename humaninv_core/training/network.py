@@ -1,5 +1,6 @@
 """An encoder with three heads on every token: involvement, human word and authorship."""
 
+from collections.abc import Sequence
 from typing import Self
 
 import torch
@@ -90,9 +91,12 @@ class Network(nn.Module):
             + weights.authorship * mean(words[..., 1], 2)
         )
 
+    def encode(self, windows: Sequence[Integers]) -> list[Floats]:
+        """The outputs as the exported graph gives them."""
+        return [self._encode(ids) for ids in windows]
+
     @torch.inference_mode()
-    def encode(self, ids: Integers) -> Floats:
-        """One window's outputs, as the exported graph gives them."""
+    def _encode(self, ids: Integers) -> Floats:
         outputs = self(torch.from_numpy(ids).to(self.heads.weight.device)[None])[0]
         if self.recipe.binary_at is not None:
             outputs[:, 0] = outputs[1:-1, 0].mean().sigmoid()

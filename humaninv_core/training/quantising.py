@@ -17,7 +17,7 @@ from humaninv_core.training.network import Network
 from humaninv_core.windows import Integers
 
 # How much of a channel's size moves into the weights.
-MIGRATION = 0.6
+MIGRATION = 0.5
 # Without VNNI, x86 adds two products of bytes in 16 bits, with saturation. 2 * 255 * 64 fits.
 LARGEST_WEIGHT = 64
 _DAMPING, _BLOCK = 0.05, 64
@@ -30,7 +30,6 @@ class Quantised:
     smoothing: torch.Tensor
     weight: torch.Tensor
     scale: torch.Tensor
-    bias: torch.Tensor
 
     def restored(self) -> torch.Tensor:
         """The weight as torch keeps it."""
@@ -51,8 +50,7 @@ def _inputs(
         seen[name].append(inputs[0][0])
 
     hooks = [layers[name].register_forward_pre_hook(partial(observe, name)) for name in seen]
-    for ids in windows:
-        network.encode(ids)
+    network.encode(windows)
     for hook in hooks:
         hook.remove()
     return seen
@@ -95,5 +93,5 @@ def quantise(network: Network, windows: Sequence[Integers]) -> dict[str, Quantis
             weight = layer.weight.T / smoothing[:, None]
             scale = weight.abs().amax(0).clamp(min=1e-8) / LARGEST_WEIGHT
             whole = _rounded(weight / scale, inputs * smoothing)
-            quantised[name] = Quantised(smoothing, whole, scale, layer.bias.detach())
+            quantised[name] = Quantised(smoothing, whole, scale)
     return quantised

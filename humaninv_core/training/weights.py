@@ -38,7 +38,7 @@ def _from_graph(graph: onnx.ModelProto, recipe: Recipe) -> Network:
         name: value for name, value in stored.items() if not name.endswith((".scale", ".smoothing"))
     }
     for name in [key.removesuffix(".scale") for key in stored if key.endswith(".scale")]:
-        parts = [stored[f"{name}.{part}"] for part in ("weight", "scale", "bias")]
+        parts = [stored[f"{name}.{part}"] for part in ("weight", "scale")]
         layer = Quantised(stored[f"{input_owner(name)}.smoothing"], *parts)
         weights[f"{name}.weight"] = layer.restored()
     config = AutoConfig.for_model(**json.loads(graph.metadata_props[0].value))

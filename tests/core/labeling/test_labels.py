@@ -37,7 +37,9 @@ def test_values_equal_the_bert_score_librarys(matcher):
     theirs = bert_score.score(inputs, texts, Labeller().model, Labeller().layer)
     for (given, text), *expected in zip(pairs, *theirs, strict=True):
         match = matcher.match(given.split(), text.split())
-        assert [match.precision, match.recall, match.f1] == pytest.approx([*map(float, expected)], abs=1e-4)
+        assert [match.precision, match.recall, match.f1] == pytest.approx(
+            [*map(float, expected)], abs=1e-4
+        )
 
 
 def test_an_input_is_matched_past_512_tokens(matcher):
