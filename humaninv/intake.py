@@ -1,7 +1,7 @@
 """The one way in. Each adapter turns what its LMS sends into an `IncomingSubmission`."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import IO, Self
@@ -101,12 +101,7 @@ def accept(
         assignment = record_assignment(session, connection_id, incoming)
         if not assignment.enabled:
             raise SwitchedOff("Scoring is switched off for this assignment.")
-        lock(session, digest(f"{assignment.id} {incoming.author}"))
-        history = session.scalars(
-            select(Submission)
-            .filter_by(assignment_id=assignment.id, author=incoming.author)
-            .order_by(Submission.attempt, Submission.submitted_at, Submission.version)
-        ).all()
+        history = locked_history(session, assignment.id, incoming.author)
         work: list[Work] = []
         if not (submission := _repeated(history, incoming)):
             submission = _new_version(session, assignment, history, incoming)
@@ -114,21 +109,24 @@ def accept(
         elif incoming.student_name and incoming.student == submission.student_id:
             submission.student_name = incoming.student_name
         if incoming.groups is not None:
-            submission.groups = [SubmissionGroup(group_id=each) for each in set(incoming.groups)]
+            set_groups({*history, submission}, incoming.groups)
         _mark_latest(session, {*history, submission})
     broker.wake(work)
     return submission.id
+
+
+def record_course(session: Session, connection_id: int, id: str, title: str | None) -> Course:
+    course = get_or_create(session, Course, connection_id=connection_id, external_id=id)
+    if title is not None:
+        course.title = title
+    return course
 
 
 def record_assignment(
     session: Session, connection_id: int, incoming: IncomingAssignment
 ) -> Assignment:
     """Find or create an assignment and its course, and note what the sender says of them."""
-    course = get_or_create(
-        session, Course, connection_id=connection_id, external_id=incoming.course
-    )
-    if incoming.course_title is not None:
-        course.title = incoming.course_title
+    course = record_course(session, connection_id, incoming.course, incoming.course_title)
     assignment = get_or_create(
         session, Assignment, course_id=course.id, external_id=incoming.assignment
     )
@@ -139,6 +137,33 @@ def record_assignment(
     if incoming.blind is not None:
         assignment.blind = incoming.blind
     return assignment
+
+
+def locked_history(session: Session, assignment_id: int, author: str) -> Sequence[Submission]:
+    """An author's versions, oldest first. Others who would change them wait for the commit."""
+    lock(session, digest(f"{assignment_id} {author}"))
+    return session.scalars(
+        select(Submission)
+        .filter_by(assignment_id=assignment_id, author=author)
+        .order_by(Submission.attempt, Submission.submitted_at, Submission.version)
+        .execution_options(populate_existing=True)
+    ).all()
+
+
+def set_groups(versions: Iterable[Submission], groups: Collection[str]) -> None:
+    """On earlier versions too, or a student's former tutor would go on seeing those."""
+    for version in versions:
+        version.groups = [SubmissionGroup(group_id=each) for each in set(groups)]
+
+
+def withdraw(session: Session, history: Sequence[Submission], attempt: int) -> None:
+    """The attempt was taken back. It is kept, and the one before is the current work again."""
+    for version in history:
+        if version.latest and version.attempt == attempt:
+            version.latest = False
+            session.flush()
+            if earlier := [each for each in history if each.attempt < attempt]:
+                earlier[-1].latest = True
 
 
 def _repeated(history: Sequence[Submission], incoming: IncomingSubmission) -> Submission | None:

@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     public_url: str | None = Field(default=None, pattern=r"^https?://[^/\s]+/?$")
     secret_key: SecretStr | None = Field(default=None, min_length=32)
     lease_seconds: float = Field(default=20, ge=1)
+    poll_seconds: float = Field(default=300, ge=1)
 
     def private_dir(self, name: str = "") -> Path:
         """The data folder, or one inside it, created so that only this user can enter."""

@@ -15,6 +15,7 @@ from humaninv.store import Stage
 from humaninv_cli.startup import configured, transaction
 from humaninv_cli.supervisor import Supervisor
 from webhook.server import listen, run_web
+from worker.courier import start_courier
 from worker.sweeper import run_sweeper
 from worker.tasks import run_worker
 
@@ -35,11 +36,16 @@ def worker_parts(settings: Settings, extractors: int, scorers: int | None) -> Pa
     if scorers is None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         scorers = min(cores or 1, MAX_DEFAULT_SCORERS)
-    return {"sweeper": partial(run_sweeper, settings)} | {
+    return {"sweeper": partial(sweep_and_carry, settings)} | {
         f"{stage}-{number + 1}": partial(run_worker, settings, stage)
         for stage, count in {Stage.EXTRACT: extractors, Stage.SCORE: scorers}.items()
         for number in range(count)
     }
+
+
+def sweep_and_carry(settings: Settings) -> None:
+    start_courier(settings)
+    run_sweeper(settings)
 
 
 def local_url(listener: socket.socket) -> str:

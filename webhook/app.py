@@ -6,7 +6,7 @@ from importlib.metadata import version
 from typing import Any
 
 from apiflask import APIFlask, HTTPError
-from flask import Response, render_template, request
+from flask import Response, g, render_template, request
 from flask_wtf import CSRFProtect
 from sqlalchemy import select
 from werkzeug.exceptions import HTTPException, ServiceUnavailable
@@ -17,18 +17,19 @@ from humaninv.logs import describe
 from humaninv.settings import Settings
 from humaninv.store import Connection
 from humaninv_core.extract.limits import MAX_BYTES
-from webhook import api, pages
+from webhook import api, lms, pages
 from webhook.context import Service, close_reader, reader
 
 log = logging.getLogger(__name__)
 
 # Well above one file's limit, so that an oversized file is recorded with its reason.
 MAX_REQUEST_BYTES = 3 * MAX_BYTES
+CONTENT_POLICY = (
+    "default-src 'none'; style-src 'self'; img-src 'self'; script-src 'self'; connect-src 'self';"
+    " base-uri 'none'"
+)
 # A view may set its own value for any of these.
 SECURITY_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self';"
-    " script-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none';"
-    " frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
@@ -63,9 +64,12 @@ def create_app(settings: Settings) -> APIFlask:
     for kind in (*UNAVAILABLE, OSError):
         app.register_error_handler(kind, _storage_unavailable)
     api.install(app)
+    lms.install(app)
     pages.install(app)
-    # A key travels in a header, which another site cannot make a browser send.
-    CSRFProtect(app).exempt(api.blueprint)
+    # A key travels in a header, which another site cannot make a browser send. An LMS signs.
+    protection = CSRFProtect(app)
+    protection.exempt(api.blueprint)
+    protection.exempt(lms.blueprint)
 
     @app.get("/healthz")
     def health() -> dict[str, str]:
@@ -79,6 +83,11 @@ def create_app(settings: Settings) -> APIFlask:
 def _add_security_headers(response: Response) -> Response:
     for name, value in SECURITY_HEADERS.items():
         response.headers.setdefault(name, value)
+    # The LMS that a request comes from may frame the answer, and be posted to from it.
+    sites = " ".join(g.get("lms_origins", ()))
+    ancestors = g.get("frame_ancestors") or sites or "'none'"
+    policy = f"{CONTENT_POLICY}; form-action 'self' {sites}".strip()
+    response.headers.setdefault("Content-Security-Policy", f"{policy}; frame-ancestors {ancestors}")
     return response
 
 
@@ -91,7 +100,7 @@ def _error(error: HTTPException) -> Any:
     message = error.description
     if error.code == 413:
         message = f"A request may hold up to {MAX_REQUEST_BYTES >> 20} MB, in up to 1,000 parts."
-    if api.is_api_request() or request.endpoint == "health":
+    if api.is_api_request() or lms.is_server_call() or request.endpoint == "health":
         return _api_error(HTTPError(error.code, message, headers=headers))
     return render_template("message.html", title=error.name, message=message), error.code, headers
 

@@ -5,10 +5,13 @@ from uuid import UUID
 from apiflask import APIBlueprint
 from flask import g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
+from sqlalchemy import delete
 
 from humaninv.access import Access
+from humaninv.lms.visits import access_of
 from humaninv.people import SIGN_IN_PATH, redeem
 from humaninv.store import Person
+from humaninv.store.lms import Visit
 from webhook.context import reader, service
 
 public = APIBlueprint("public", __name__, enable_openapi=False)
@@ -28,10 +31,13 @@ def signed_in() -> Person | None:
 
 @blueprint.before_request
 def require_person() -> ResponseReturnValue | None:
+    if g.get("visit"):
+        g.access = access_of(g.visit)
+        return None
     if person := signed_in():
         g.access = Access(person)
         return None
-    message = f"You sign in here by following a one-time link. {HOW_TO_GET_A_LINK}"
+    message = f"Open the reports from your course, or follow a one-time link. {HOW_TO_GET_A_LINK}"
     return render_template("message.html", title="Sign in", message=message), 401
 
 
@@ -54,4 +60,7 @@ def sign_in() -> ResponseReturnValue:
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
     session.clear()
+    if g.get("visit"):
+        with service().database.write() as database:
+            database.execute(delete(Visit).filter_by(digest=g.visit.digest))
     return redirect(url_for("pages.home"), 303)

@@ -1,0 +1,1 @@
+"""Canvas: the Document Processor, Live Events and the REST API."""

@@ -1,0 +1,1 @@
+"""Moodle: what its plugin sends, and its web services."""
