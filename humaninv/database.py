@@ -17,6 +17,7 @@ Row = TypeVar("Row", bound=Base)
 # The database is unreachable, full, or too busy: nothing is wrong with the request or document.
 UNAVAILABLE = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError)
 
+DATABASE_FILE = "humaninv.db"
 SQLITE_PRAGMAS = (
     "foreign_keys = ON",
     "synchronous = FULL",  # a 202 must survive a power cut
@@ -76,7 +77,7 @@ def get_or_create(
 
 def _url(settings: Settings) -> sa.URL:
     if not settings.database_url:
-        path = settings.private_dir() / "humaninv.db"
+        path = settings.private_dir() / DATABASE_FILE
         path.touch(mode=0o600)
         return sa.URL.create("sqlite", database=str(path))
     scheme = settings.database_url.partition("://")[0].partition("+")[0]

@@ -2,7 +2,7 @@
 
 import typer
 
-from humaninv_cli import administration, connections, invite, keys, measuring, model, score, service
+from humaninv_cli import administration, backup, connections, invite, keys, measuring, model, score, service
 
 app = typer.Typer(
     help="Estimate how much of a submission came from the student.",
@@ -13,6 +13,7 @@ app = typer.Typer(
 )
 app.command()(score.score)
 app.command()(invite.invite)
+app.command()(backup.backup)
 app.add_typer(service.commands)
 app.add_typer(connections.commands)
 app.add_typer(administration.commands)

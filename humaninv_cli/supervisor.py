@@ -70,6 +70,7 @@ class Supervisor:
         child.start()
         signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
         self._children[name] = child
+        log.info("Started %s as process %s.", name, child.pid)
 
 
 def _run(part: Callable[[], None], supervisor: int) -> None:

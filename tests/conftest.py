@@ -88,8 +88,8 @@ def launch(settings):
     """Starts a command that keeps running, and stops it after the test."""
     started = []
 
-    def start(*arguments):
-        started.append(Running(settings, *arguments))
+    def start(*arguments, **options):
+        started.append(Running(settings, *arguments, **options))
         return started[-1]
 
     yield start

@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 from uuid import uuid4
 
+import psutil
 import psycopg
 import redis
 
@@ -33,6 +34,10 @@ def wait_for(condition, seconds=120, ignoring=()):
     raise TimeoutError(f"Waited {seconds} s for {condition}")
 
 
+def all_gone(processes):
+    return not any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in processes)
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
@@ -48,19 +53,7 @@ class Postgres:
         self.options = {"cwd": self.folder, "user": "nobody" if os.geteuid() == 0 else None}
         if self.options["user"]:
             shutil.chown(self.folder, "nobody")
-        command = [
-            initdb,
-            "-D",
-            ".",
-            "-U",
-            "test",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--no-locale",
-            "-N",
-        ]
+        command = [initdb, "-D.", "-Utest", "-Atrust", "-EUTF8", "--no-locale", "--no-sync"]
         subprocess.run(command, check=True, capture_output=True, **self.options)
 
     def url(self, database="postgres"):
@@ -109,11 +102,13 @@ def environment(settings):
 class Running:
     """A `humaninv` command that keeps running, such as `serve`."""
 
-    def __init__(self, settings, *arguments):
+    def __init__(self, settings, *arguments, prelude=""):
+        """`prelude` is Python to run first, in the same process."""
+        command = [*HUMANINV[:-1], f"{prelude}\n{HUMANINV[-1]}", *arguments]
         self.log = settings.data_dir.parent / f"{arguments[0]}-{uuid4().hex}.log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [*HUMANINV, *arguments], env=environment(settings), stdout=log, stderr=log
+                command, env=environment(settings), stdout=log, stderr=log
             )
 
     def printed(self, pattern):

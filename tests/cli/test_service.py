@@ -8,7 +8,7 @@ from lxml import html
 
 from humaninv.store import Stage, Work
 from tests.configurations import embedded_only, scaled_only
-from tests.servers import wait_for
+from tests.servers import all_gone, wait_for
 from tests.service import HUMAN, IDS, sample
 
 SMALL = ["--extractors", "1", "--scorers", "1"]
@@ -29,10 +29,6 @@ def ended(client, receipt):
 
 def descendants(running):
     return psutil.Process(running.process.pid).children(recursive=True)
-
-
-def all_gone(processes):
-    return not any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in processes)
 
 
 def test_a_posted_docx_and_pdf_are_scored_and_shown(launch, cli):
