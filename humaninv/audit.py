@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 
 from humaninv.access import Access
 from humaninv.database import Database
-from humaninv.roles import is_operator
-from humaninv.store import Action, AuditEvent, Connection, Document, Place, now
+from humaninv.roles import administered_ids, is_operator
+from humaninv.store import Action, AuditEvent, Document, Place, now
 from humaninv.store.places import place_ids
 
 COMMAND_LINE = "Command line"
@@ -45,8 +45,7 @@ def events_about(about: Subject) -> Select[Any]:
 
 def events_within(access: Access) -> Select[Any]:
     """Everything that happened in the connections that a viewer administers, newest first."""
-    administered = access.connections().with_only_columns(Connection.id)
-    mine: ColumnElement[bool] = AuditEvent.connection_id.in_(administered)
+    mine: ColumnElement[bool] = AuditEvent.connection_id.in_(administered_ids(access))
     if is_operator(access):
         mine |= AuditEvent.connection_id.is_(None)
     return select(AuditEvent).where(mine).order_by(AuditEvent.id.desc())

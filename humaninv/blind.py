@@ -9,6 +9,8 @@ from humaninv.store import Document, Submission
 MASK = "•"
 # A shorter id, such as 12, would more often be an ordinary number in the essay.
 MIN_ID_LENGTH = 4
+# Bounds the time that the pattern can take.
+MAX_NAME_PARTS = 6
 
 
 def shown_result(document: Document) -> dict[str, Any]:
@@ -23,22 +25,20 @@ def shown_result(document: Document) -> dict[str, Any]:
         if part["why"] == "title":
             start, end = part["start"], part["end"]
             text = text[:start] + re.sub(r"\S", MASK, text[start:end]) + text[end:]
-    return result | {
-        "file": document_label(document),
-        "text": masked(text, submission),
-        "message": result["message"] and result["message"].replace(document.name, "the file"),
-    }
+    return result | {"file": document_label(document), "text": masked(text, submission)}
 
 
 def masked(text: str, submission: Submission) -> str:
     """Under blind marking, cover the author's name and id. Offsets into the text still hold."""
     if not submission.assignment.blind:
         return text
-    parts = re.findall(r"[^\W\d_]{2,}", submission.student_name or "")
+    parts = re.findall(r"[^\W\d_]{2,}", submission.student_name or "")[:MAX_NAME_PARTS]
     # One part alone counts only with a capital, so that Will's essay keeps its every "will".
-    patterns = [form for part in parts for form in (part, part.capitalize(), part.upper())]
+    forms = (form for part in parts for form in (part, part.capitalize(), part.upper()))
+    patterns = [form for form in forms if not form.islower()]
     if len(parts) > 1:
-        patterns.insert(0, "(?i:" + r"[\W_]{0,3}".join(parts) + ")")
+        part = f"(?:{'|'.join(parts)})"
+        patterns.insert(0, rf"(?i:{part}(?:[\W_]{{0,3}}{part}){{1,{len(parts) - 1}}})")
     if len(submission.student_id or "") >= MIN_ID_LENGTH:
         patterns.insert(0, f"(?i:{re.escape(submission.student_id or '')})")
     if not patterns:

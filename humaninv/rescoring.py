@@ -142,7 +142,7 @@ def settle(session: Session, job: Job) -> None:
     )
     # The documents are read afterwards, so that none is older than its work's end.
     errors = {item.document_id: error for item, error in session.execute(ended)}
-    for item in session.scalars(items_of(job, JobItem.document_id.in_(errors))):
+    for item in session.scalars(_items(job, JobItem.document_id.in_(errors))):
         if error := errors[item.document_id]:
             fail(item, f"It could not be scored: {error}.")
         elif (used := item.document.model) not in (job.model, None):
@@ -162,7 +162,7 @@ def fail(item: JobItem, error: str) -> None:
     item.state, item.ended_at, item.error = ItemState.FAILED, now(), error
 
 
-def items_of(job: Job, *conditions: ColumnElement[bool]) -> Select[Any]:
+def _items(job: Job, *conditions: ColumnElement[bool]) -> Select[Any]:
     document = contains_eager(JobItem.document)
     return (
         select(JobItem)
@@ -175,7 +175,7 @@ def items_of(job: Job, *conditions: ColumnElement[bool]) -> Select[Any]:
 
 def progress(session: Session, job: Job) -> Progress:
     by_state = select(JobItem.state, func.count()).filter_by(job_id=job.id).group_by(JobItem.state)
-    counts = Counter(dict(session.execute(by_state).all()))  # type: ignore[arg-type]
+    counts = Counter(dict(session.execute(by_state).all()))
     seconds_left = None
     if job.status is JobStatus.RUNNING and job.started_at:
         since = max(job.started_at, now() - PACE_WINDOW)
@@ -195,7 +195,7 @@ def outcomes(
     session: Session, job: Job, which: ColumnElement[bool], offset: int, limit: int | None
 ) -> list[dict[str, Any]]:
     """The `CHANGED` or the `FAILED` items, as a page or export may show them."""
-    query = items_of(job, which).order_by(JobItem.ended_at, JobItem.document_id)
+    query = _items(job, which).order_by(JobItem.ended_at, JobItem.document_id)
     return [
         {
             "document": item.document_id,

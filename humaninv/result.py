@@ -49,7 +49,7 @@ def document_result(
             "involvement": estimate.involvement,
             "interval": list(estimate.interval),
             "verdict": str(verdict(estimate.involvement, estimate.interval, bst)),
-            "human_spans": [list(span) for span in estimate.human_spans],
-            "machine_spans": [list(span) for span in estimate.machine_spans],
+            "human_spans": list(estimate.human_spans),
+            "machine_spans": list(estimate.machine_spans),
         }
     return result

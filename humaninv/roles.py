@@ -20,6 +20,10 @@ def administers(access: Access) -> bool:
     return not access.scope and (isinstance(viewer, Connection) or viewer.role != Role.INSTRUCTOR)
 
 
+def administered_ids(access: Access) -> Select[Any]:
+    return access.connections().with_only_columns(Connection.id).correlate(None)
+
+
 def may_manage(session: Session, access: Access, place: Place | None) -> bool:
     """Whether the viewer may change what holds for everyone there. A group's tutor may not."""
     if place is None:
@@ -48,7 +52,7 @@ def managed_jobs(access: Access) -> Select[Any]:
         return jobs
     return jobs.where(
         or_(
-            Job.connection_id.in_(access.connections().with_only_columns(Connection.id)),
+            Job.connection_id.in_(administered_ids(access)),
             Job.course_id.in_(access.whole_courses().with_only_columns(Course.id)),
             Job.assignment_id.in_(_opened_whole(access)),
         )

@@ -1,6 +1,7 @@
 """Changing a threshold, and seeing first what the change would do."""
 
 from statistics import mode
+from typing import cast
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -42,7 +43,7 @@ def set_threshold(session: Session, place: Place, bst: float | None, actor: str)
     stored = select(table.bst).filter_by(id=place.id).with_for_update(key_share=True)
     if (before := session.scalar(stored)) == bst:
         return
-    row: Place = session.get_one(table, place.id)
+    row = cast(Place, session.get_one(table, place.id))
     row.bst = None if bst is None else checked_bst(bst)
     old, new = ("inherited" if each is None else bst_text(each) for each in (before, bst))
     summary = f"Changed the threshold from {old} to {new}"

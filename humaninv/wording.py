@@ -31,18 +31,16 @@ def exclusion_label(why: str) -> str:
     return f"Not scored: {_EXCLUSIONS.get(why, why.replace('_', ' '))}"
 
 
-def flagged(rates: ErrorRates, bst: float) -> str:
-    """The count comes with the share, because "0.0%" alone would promise too much."""
-    rate = rates.at(bst)
-    return f"{rate:.1%} ({round(rate * rates.human_texts):,} of {rates.human_texts:,})"
-
-
 def error_rate(rates: ErrorRates | None, bst: float) -> str:
     if rates is None:
         return "No error rate has been measured for this model, so treat its estimates with care."
+    rate, total = rates.at(bst), rates.human_texts
+    # Between two measured thresholds, the rate is that of the stricter one.
+    bound = "" if bst in map(float, rates.reviewed) else "at most "
+    # The count comes with the share, because "0.0%" alone would promise too much.
     return (
-        f"In this model’s evaluation, {flagged(rates, bst)} of wholly human texts were wrongly"
-        " marked for review at this threshold."
+        f"In this model’s evaluation, {bound}{rate:.1%} of wholly human texts"
+        f" ({round(rate * total):,} of {total:,}) were wrongly marked for review at this threshold."
     )
 
 

@@ -22,7 +22,8 @@ def send_samples(settings: Settings, url: str) -> int:
         # The address is our own, so a proxy named in the environment must not be used.
         with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
             for sample in course["submissions"]:
-                student = {"student": sample["file"], "student_name": sample["student"]}
+                name, attempt = sample["student"], sample.get("attempt", 1)
+                student = {"student": name.split()[0], "student_name": name, "attempt": attempt}
                 client.post(
                     "/api/v1/submissions",
                     headers={"Authorization": f"Bearer {key}"},

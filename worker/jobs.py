@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from humaninv.database import Database, lock
 from humaninv.pipeline import bring_up_to_date
-from humaninv.rescoring import ACTIVE, LOCK, finish, items_of, settle
+from humaninv.rescoring import ACTIVE, LOCK, finish, settle
 from humaninv.store import ItemState, Job, JobItem, JobStatus, Work, now
 
 # A job has no more documents than this with the workers, so jobs share them and cancel at once.
@@ -40,11 +40,11 @@ def _advance(session: Session, id: UUID) -> bool:
     sent = session.scalars(select(func.count()).where(own, JobItem.state == ItemState.SENT)).one()
     # Work that is under way may be for another model or question, so its document waits its turn.
     busy = exists().where(Work.document_id == JobItem.document_id, Work.due_at.is_not(None))
-    ready = items_of(job, JobItem.state == ItemState.WAITING, ~busy)
+    ready = select(JobItem).where(own, JobItem.state == ItemState.WAITING, ~busy)
     batch = session.scalars(ready.limit(max(min(STEP, IN_FLIGHT - sent), 0))).all()
     for item in batch:
-        # It may have had its first score since the job began.
-        item.score = item.score or item.document.score
+        if item.score_id is None:  # it may have had its first score since the job began
+            item.score = item.document.score
         if bring_up_to_date(session, item.document, job.model):
             item.state = ItemState.SENT
         else:

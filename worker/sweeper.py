@@ -51,11 +51,11 @@ def run_sweeper(settings: Settings) -> None:
 def sweep(database: Database, broker: Broker) -> None:
     """Safe to run in several processes."""
     _release_lapsed(database)
+    # While live work is backed up, bulk work is held back.
+    clear = [stage for stage in Stage if not _send_missing(database, broker, stage, Lane.LIVE)]
     advance_jobs(database)
-    for stage in Stage:
-        # While live work is backed up, bulk work is held back.
-        if not _send_missing(database, broker, stage, Lane.LIVE):
-            _send_missing(database, broker, stage, Lane.BULK)
+    for stage in clear:
+        _send_missing(database, broker, stage, Lane.BULK)
 
 
 def tidy(database: Database, settings: Settings) -> bool:

@@ -30,7 +30,7 @@ def write_marked_text(pdf: FPDF, report: Report) -> None:
     reach = [0.0, *accumulate(map(widths.__getitem__, text))]
     excluded = [(part["start"], part["end"]) for part in result["excluded"]]
     labels = sorted(
-        [(start, "Machine-worded") for start, _ in result["machine_spans"]]
+        [(start, "Seems machine-worded") for start, _ in result["machine_spans"]]
         + [(part["start"], exclusion_label(part["why"])) for part in result["excluded"]],
         reverse=True,
     )

@@ -6,6 +6,7 @@ when their document does. A file may serve several documents, so erasure deletes
 
 from dataclasses import asdict
 from datetime import datetime
+from itertools import chain
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -16,7 +17,7 @@ from humaninv.policy import Verdict, verdict
 from humaninv.result import Status, document_result
 from humaninv.store.base import NEVER_REUSE_IDS, Base, now, one_of, owner
 from humaninv.store.submissions import Submission
-from humaninv_core.results import Estimate, Exclusion, Extraction, Section
+from humaninv_core.results import Estimate, Exclusion, Extraction, Section, Span
 
 
 class File(Base):
@@ -83,8 +84,8 @@ class Score(Base):
             low=estimate.interval[0],
             high=estimate.interval[1],
             spans={
-                "human": estimate.human_spans,
-                "machine": estimate.machine_spans,
+                "human": list(chain(*estimate.human_spans)),
+                "machine": list(chain(*estimate.machine_spans)),
                 "sections": [asdict(section) for section in estimate.sections],
             },
         )
@@ -98,10 +99,15 @@ class Score(Base):
             self.words,
             self.involvement,
             (self.low, self.high),
-            tuple(map(tuple, self.spans["human"])),
-            tuple(map(tuple, self.spans["machine"])),
+            _paired(self.spans["human"]),
+            _paired(self.spans["machine"]),
             tuple(Section(**section) for section in self.spans["sections"]),
         )
+
+
+def _paired(edges: list[int]) -> tuple[Span, ...]:
+    """Spans are stored flat: a list for each word of a thesis sets off the garbage collector."""
+    return tuple(zip(edges[::2], edges[1::2], strict=True))
 
 
 class Document(Base):

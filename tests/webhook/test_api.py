@@ -45,7 +45,8 @@ def test_a_queued_document_has_every_field_of_a_result(service):
     id = service.submit(("essay.txt", b"words"), ("", b""), text="")
     nothing = dict.fromkeys(["extraction", "estimate", "refusal", "model"])
     queued = document_result("essay.txt", status="queued", bst=0.5, **nothing)
-    assert service.result(id) == {"id": id, "status": "queued", "documents": [queued]}
+    ids = {"id": id, "document_ids": [str(service.document_id(id))]}
+    assert service.result(id) == ids | {"status": "queued", "documents": [queued]}
 
 
 @embedded_only

@@ -8,6 +8,7 @@ from apiflask.validators import Range
 from flask import Response
 
 from humaninv import audit, erasure, keys, queues, retention
+from humaninv.lms.errands import Kind
 from humaninv.store import Action, AuditEvent, ConnectionKind, Lane, Stage
 from webhook.api.guard import blueprint
 from webhook.api.ids import id_field
@@ -19,7 +20,7 @@ from webhook.viewer import actor, find_document
 
 
 class Queue(Schema):
-    stage = choice(Stage)
+    stage = choice([*Stage, *Kind])
     lane = choice(Lane)
     waiting = fields.Integer()
     running = fields.Integer()
@@ -30,6 +31,12 @@ class Failure(Mention):
     stage = choice(Stage)
     tries = fields.Integer()
     queued_at = fields.DateTime()
+
+
+class FailedCalls(Count):
+    kind = choice(Kind)
+    error = fields.String()
+    still_trying = fields.Integer()
 
 
 class Key(Schema):
@@ -107,6 +114,20 @@ def retry_failures(id: UUID | None = None) -> dict[str, int]:
     """Queue one failed document again, or all of them."""
     database, broker, document = service().database, service().broker, id and find_document(id).id
     return {"count": queues.retry(database, broker, access(), document, actor())}
+
+
+@blueprint.get("/failed-calls")
+@blueprint.output(FailedCalls(many=True))
+def get_failed_calls() -> list[dict[str, Any]]:
+    """Calls to this connection's LMS that have gone wrong, grouped by cause."""
+    return queues.failed_calls(reader(), access())
+
+
+@blueprint.post("/failed-calls/retry")
+@blueprint.output(Count)
+def retry_failed_calls() -> dict[str, int]:
+    """Make the failed calls again now."""
+    return {"count": queues.retry_calls(service().database, access(), actor())}
 
 
 @blueprint.get("/connection")

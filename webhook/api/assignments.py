@@ -93,7 +93,7 @@ def get_courses() -> list[dict[str, Any]]:
 
 @blueprint.patch(f"{ASSIGNMENT}/settings")
 @blueprint.input(AssignmentSettings, arg_name="settings")
-@blueprint.output(AssignmentInfo)
+@blueprint.output(AssignmentSettings)
 def patch_settings(course: str, assignment: str, settings: dict[str, Any]) -> Assignment:
     """Create an assignment, or change its title, question or blind marking."""
     with service().database.write() as session:

@@ -27,6 +27,10 @@ class Review(Schema):
     at = fields.String(dump_only=True, metadata={"format": "date-time"})
 
 
+class ListedReview(Review):
+    """APIFlask describes a schema twice if it is used both alone and nested."""
+
+
 class Section(Schema):
     start = fields.Integer()
     end = fields.Integer()
@@ -63,7 +67,7 @@ class DocumentReport(DocumentResult):
     sections = fields.List(fields.Nested(Section))
     scores = fields.List(fields.Nested(ModelScore))
     attempts = fields.List(fields.Nested(Attempt))
-    reviews = fields.List(fields.Nested(Review))
+    reviews = fields.List(fields.Nested(ListedReview))
 
 
 @blueprint.get("/documents/<uuid:id>")

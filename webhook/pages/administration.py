@@ -25,6 +25,7 @@ def admin() -> str:
         queues=queues.queues(reader(), access()),
         failures=queues.failures(reader(), access(), pager.offset, pager.size),
         pager=pager,
+        calls=queues.failed_calls(reader(), access()),
         connections=reader().scalars(access().connections().order_by(Connection.name)).all(),
         model=current_version(service().settings),
         operates=is_operator(access()),
@@ -38,6 +39,13 @@ def retry(id: UUID | None = None) -> ResponseReturnValue:
     document = id and find_document(id).id
     count = queues.retry(service().database, service().broker, access(), document, actor())
     flash(f"Queued again: {count:,}.")
+    return redirect(url_for(".admin"), 303)
+
+
+@blueprint.post("/admin/retry-calls")
+def retry_calls() -> ResponseReturnValue:
+    require(administers(access()))
+    flash(f"Queued again: {queues.retry_calls(service().database, access(), actor()):,}.")
     return redirect(url_for(".admin"), 303)
 
 

@@ -32,7 +32,10 @@ def connection(id: int) -> str:
 @blueprint.post("/connections")
 def add_connection() -> str:
     require(is_operator(access()))
-    return _new_key(text_field("name", required=True))
+    name = text_field("name", required=True)
+    if reader().scalar(access().connections().where(Connection.name == name)):
+        raise UserError("A connection has that name already. Make its keys on its own page.")
+    return _new_key(name)
 
 
 @blueprint.post(f"{PATH}/keys")

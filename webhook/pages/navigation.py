@@ -50,7 +50,7 @@ def trail(place: Place | None) -> list[tuple[str, str]]:
 
 def url_with(**changes: Any) -> str:
     """This page with other query arguments. None drops one."""
-    kept = {name: request.args.get(name) or None for name in ("q", "show", "sort")}
+    kept: dict[str, Any] = {name: request.args.get(name) or None for name in ("q", "show", "sort")}
     return url_for(str(request.endpoint), **(kept | changes | (request.view_args or {})))
 
 
