@@ -49,3 +49,8 @@ def verdict(involvement: float, interval: tuple[float, float], bst: float) -> Ve
 def bst_text(bst: float) -> str:
     """Two decimals like a score, and more only if the threshold has them."""
     return f"{bst:.2f}" if round(bst, 2) == bst else f"{bst:g}"
+
+
+def score_text(value: float, bst: float = 1) -> str:
+    """Two decimals, or all four where rounding would move it to the threshold's other side."""
+    return f"{value:.2f}" if (round(value, 2) > bst) == (value > bst) else f"{value:.4f}"

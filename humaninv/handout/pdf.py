@@ -10,7 +10,7 @@ from humaninv.database import Database
 from humaninv.errors import UserError
 from humaninv.handout.fonts import MISSING, load_fonts, needs_shaping, printable
 from humaninv.handout.marked_text import INK, QUIET, RULE, write_marked_text
-from humaninv.policy import bst_text
+from humaninv.policy import bst_text, score_text
 from humaninv.report import Report
 from humaninv.store import Action, now
 from humaninv.tokens import digest
@@ -80,10 +80,12 @@ def handout(report: Report, when: datetime) -> bytes:
         "Document": result["file"],
         "Submitted": f"{wording.moment(submission.submitted_at)}, attempt {submission.attempt}",
     }
-    low, high = result["interval"]
+    involvement, low, high = (
+        score_text(each, report.bst) for each in (result["involvement"], *result["interval"])
+    )
     meaning = wording.verdict_meaning(result["verdict"], report.bst)
     figures = {
-        "Involvement": f"{result['involvement']:.2f} (90% interval: {low:.2f} to {high:.2f})",
+        "Involvement": f"{involvement} (90% interval: {low} to {high})",
         "Verdict": f"{result['verdict'].capitalize()}. {meaning}",
         "Error rate": wording.error_rate(report.rates, report.bst),
     }

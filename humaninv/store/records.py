@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import JSON, CheckConstraint, ForeignKey
+from sqlalchemy import JSON, CheckConstraint, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from humaninv.store.base import NEVER_REUSE_IDS, Base, now, one_of, owner
@@ -51,7 +51,7 @@ class AuditEvent(Placed, Base):
     """It outlasts erasure, so it holds nothing of a student's: no id, name, note or score."""
 
     __tablename__ = "audit_events"
-    __table_args__ = (NEVER_REUSE_IDS,)
+    __table_args__ = (Index(None, "assignment_id", "document_id"), NEVER_REUSE_IDS)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     at: Mapped[datetime] = mapped_column(default=now)

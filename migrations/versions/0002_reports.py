@@ -145,6 +145,12 @@ def upgrade() -> None:
         op.f("ix_audit_events_assignment_id"), "audit_events", ["assignment_id"], unique=False
     )
     op.create_index(
+        op.f("ix_audit_events_assignment_id_document_id"),
+        "audit_events",
+        ["assignment_id", "document_id"],
+        unique=False,
+    )
+    op.create_index(
         op.f("ix_audit_events_connection_id"), "audit_events", ["connection_id"], unique=False
     )
     op.create_index(op.f("ix_audit_events_course_id"), "audit_events", ["course_id"], unique=False)

@@ -1,6 +1,6 @@
 import pytest
 
-from humaninv.policy import effective_bst, verdict
+from humaninv.policy import effective_bst, score_text, verdict
 
 
 @pytest.mark.parametrize(
@@ -17,3 +17,8 @@ def test_the_most_specific_threshold_applies(site, course, assignment, expected)
 )
 def test_review_needs_the_whole_interval_at_or_below_the_threshold(involvement, high, expected):
     assert verdict(involvement, (0.1, high), 0.5) == expected
+
+
+def test_rounding_never_moves_a_score_across_the_threshold():
+    shown = [score_text(value, 0.5) for value in (0.4981, 0.5, 0.5032, 0.5051)]
+    assert shown == ["0.50", "0.50", "0.5032", "0.51"]

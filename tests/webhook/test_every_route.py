@@ -100,7 +100,7 @@ class Viewer:
         self.client, self.prefix = client, prefix
         self.token = page(client, prefix + with_form).xpath("//*[@name='csrf_token']/@value")[0]
 
-    def self.send(method, path, form=None):
+    def send(self, method, path, form=None):
         data = (form or {}) | {"csrf_token": self.token} if method == "POST" else None
         return self.client.open(self.prefix + path, method=method, data=data)
 

@@ -15,7 +15,7 @@ from webhook.api.guard import blueprint
 from webhook.api.places import PlaceIds, named_place
 from webhook.api.shapes import Mention, Paging, choice
 from webhook.context import access, reader, service
-from webhook.viewer import actor, find_job
+from webhook.viewer import actor, find_job, note_view
 
 JOB = "/rescore-jobs/<uuid:id>"
 
@@ -81,7 +81,8 @@ def get_job(id: UUID) -> dict[str, Any]:
 @blueprint.output(Outcome(many=True))
 def get_job_changes(id: UUID, paging: dict[str, int]) -> list[dict[str, Any]]:
     """The documents whose verdict the job changed. Null stands for no score."""
-    return rescoring.outcomes(reader(), find_job(id), rescoring.CHANGED, **paging)
+    note_view((job := find_job(id)).place)
+    return rescoring.outcomes(reader(), job, rescoring.CHANGED, **paging)
 
 
 @blueprint.get(f"{JOB}/failures")

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from humaninv import wording
 from humaninv.errors import UserError
-from humaninv.policy import bst_text
+from humaninv.policy import bst_text, score_text
 from humaninv.roles import administers
 from humaninv.store.places import place_label
 from webhook.pages import (
@@ -49,7 +49,7 @@ def install(app: Flask) -> None:
     app.jinja_env.filters.update(
         bst=bst_text,
         moment=wording.moment,
-        score="{:.2f}".format,
+        score=score_text,
         number="{:,}".format,
         # A position on a chart. Percentages let it stretch while its text stays the same size.
         percent="{:.2%}".format,

@@ -12,7 +12,7 @@ from humaninv.store import Place
 from webhook.context import access, reader, service
 from webhook.pages.navigation import PLACE, Pager, managed_place
 from webhook.pages.sign_in import blueprint
-from webhook.viewer import actor, find_job, require
+from webhook.viewer import actor, find_job, note_view, require
 
 JOBS_SHOWN = 50
 
@@ -48,6 +48,7 @@ def _start(place: Place | None) -> ResponseReturnValue:
 @blueprint.get("/rescore-jobs/<uuid:id>")
 def job(id: UUID) -> str:
     found = find_job(id)
+    note_view(found.place)
     progress = rescoring.progress(reader(), found)
     pagers = Pager(progress.changed), Pager(progress.failed, argument="failed_page")
     changed, failed = (
