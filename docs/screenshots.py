@@ -36,11 +36,11 @@ def take(link):
         tab.get_by_role("link", name="How do we come to know things?").click()
         tab.wait_for_load_state()
         expect(tab.locator("[data-busy]")).to_have_count(0, timeout=120_000)
-        save(tab, "assignment", 1080)
+        save(tab, "assignment", 1150)
         assignment = tab.url
         tab.get_by_role("link", name="Dalia Marsh").click()
         tab.wait_for_load_state()
-        save(tab, "report", 1400)
+        save(tab, "report", 1560)
         tab.goto(f"{assignment}/threshold?bst=0.35")
         save(tab, "threshold", 670)
 

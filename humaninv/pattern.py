@@ -27,7 +27,7 @@ SENTENCES = {
 # Shares of the scored text.
 LITTLE, MOST = 0.15, 0.7
 # Involvement. A rewritten draft starts at about 0.38, and a question alone gives under 0.15.
-OWN_FROM, REWORDED_FROM, GENERATED_UNDER = 0.65, 0.35, 0.25
+CONTINUED_UNDER, OWN_FROM, REWORDED_FROM, GENERATED_UNDER = 0.8, 0.65, 0.35, 0.25
 # An interval that is wider than this fits nearly every way of working.
 WIDEST = 0.8
 
@@ -39,20 +39,21 @@ def machine_share(extraction: Extraction, estimate: Estimate) -> float:
 
 
 def pattern(extraction: Extraction, estimate: Estimate) -> Pattern:
-    """Where the two signals disagree, or the interval allows wholly own work, it blames nobody."""
+    """AI is named only where the score and the passages both point to it."""
     involvement, (low, high) = estimate.involvement, estimate.interval
     share = machine_share(extraction, estimate)
     if high - low > WIDEST:
         return Pattern.UNCLEAR
     if share < LITTLE:
         return Pattern.OWN if involvement >= OWN_FROM else Pattern.UNCLEAR
-    if high >= 1:
-        return Pattern.UNCLEAR
     opening = _scored_before(extraction, estimate.machine_spans[0][0]) / _scored_before(
         extraction, len(extraction.text)
     )
-    if opening >= LITTLE and share >= MOST * (1 - opening):
+    if opening >= LITTLE and share >= MOST * (1 - opening) and involvement < CONTINUED_UNDER:
         return Pattern.CONTINUED
+    # A polished essay of the student's own can seem machine-worded from end to end.
+    if high >= 1:
+        return Pattern.UNCLEAR
     if share >= MOST and involvement >= REWORDED_FROM:
         return Pattern.REWORDED
     if share >= MOST and involvement < GENERATED_UNDER and high < OWN_FROM:

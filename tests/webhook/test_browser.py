@@ -17,6 +17,7 @@ pytestmark = embedded_only
 
 WIDTHS = {"phone": 320, "iframe": 740, "desktop": 1280}
 RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+CHECK = "rules => axe.run({runOnly: rules, resultTypes: []})"
 ESSAY = f"A title\n\n{HUMAN}"
 PATIENCE = 30_000
 
@@ -93,12 +94,14 @@ def test_every_page_passes_the_accessibility_check_and_fits_every_width(
         tab.evaluate(Axe().axe_script)
         for name, width in WIDTHS.items():
             tab.set_viewport_size({"width": width, "height": 800})
-            found = tab.evaluate("rules => axe.run({runOnly: rules, resultTypes: []})", RULES)
+            found = tab.evaluate(CHECK, RULES)
             assert found["passes"]
             faults += [(path, name, v["id"], v["nodes"][0]["html"]) for v in found["violations"]]
             if tab.evaluate("document.documentElement.scrollWidth") > width:
                 faults.append((path, name, "scrolls sideways"))
     assert faults == []
+    tab.evaluate("document.querySelector('h1').style.color = '#ccc'")  # which the check must see
+    assert tab.evaluate(CHECK, RULES)["violations"][0]["id"] == "color-contrast"
 
 
 def test_a_document_is_found_read_and_marked_with_the_keyboard_alone(service, document, open_tab):
