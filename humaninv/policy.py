@@ -48,7 +48,7 @@ def verdict(involvement: float, interval: tuple[float, float], bst: float) -> Ve
 
 def bst_text(bst: float) -> str:
     """Two decimals like a score, and more only if the threshold has them."""
-    return f"{bst:.2f}" if round(bst, 2) == bst else f"{bst:g}"
+    return f"{bst:.2f}" if round(bst, 2) == bst else str(bst)
 
 
 def score_text(value: float, bst: float = 1) -> str:

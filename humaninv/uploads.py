@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
 from typing import IO, Any
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from humaninv import audit
 from humaninv.broker import Broker
@@ -49,7 +49,7 @@ class Dropped:
         try:
             with self.open() as stream:
                 return IncomingDocument.read(name, stream)
-        except (BadZipFile, zlib.error, EOFError, NotImplementedError):
+        except (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError):
             return IncomingDocument(name, digest(self.path), damaged())
 
 
@@ -118,6 +118,9 @@ def _unpacked(name: str, stream: IO[bytes]) -> Iterator[Dropped]:
         raise UserError(f"{name} is too large. A zip may hold up to {limit}.")
     if any(each.flag_bits & 1 for each in members):
         raise UserError(f"{name} needs a password. Unpack it, and add the files themselves.")
+    # zipfile lacks some of the other methods, and unpacks the rest with no bound on memory.
+    if any(each.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for each in members):
+        raise UserError(f"{name} has an unusual compression. Unpack it, and add the files.")
     return (Dropped(_path(each), partial(archive.open, each)) for each in members)
 
 

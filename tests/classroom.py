@@ -88,11 +88,11 @@ def second_model(folder, source=None):
 
     shutil.copytree(model_folder(source), folder)
     graph = onnx.load(folder / GRAPH_FILE)
-    for tensor in graph.graph.initializer:
-        if tensor.name in ("heads.weight", "heads.bias"):
-            values = numpy_helper.to_array(tensor).copy()
-            values[0] = values[0] * -0.1
-            tensor.CopyFrom(numpy_helper.from_array(values, tensor.name))
+    tensors = {tensor.name: tensor for tensor in graph.graph.initializer}
+    for name in ("heads.weight", "heads.bias"):
+        values = numpy_helper.to_array(tensors[name]).copy()
+        values[0] *= -0.1  # the involvement head
+        tensors[name].CopyFrom(numpy_helper.from_array(values, name))
     onnx.save(graph, folder / GRAPH_FILE)
     manifest = Manifest.load(folder)
     # Its own calibration too, so that it differs from the first whatever that has learnt.

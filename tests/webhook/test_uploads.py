@@ -1,5 +1,5 @@
 from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
 import pytest
 from sqlalchemy import update
@@ -11,9 +11,9 @@ from tests.configurations import embedded_only
 from tests.service import sample
 
 
-def zipped(*paths):
+def zipped(*paths, method=ZIP_DEFLATED):
     data = BytesIO()
-    with ZipFile(data, "w", ZIP_DEFLATED) as archive:
+    with ZipFile(data, "w", method) as archive:
         for path in paths:
             archive.writestr(path, f"The words of {path}")
     return data.getvalue()
@@ -131,6 +131,7 @@ def test_a_bad_zip_is_refused_with_its_cause_and_nothing_is_stored(service, drop
         (drop(good, ("cut.zip", zipped("a.txt")[:40])), "damaged"),
         (drop(good, ("locked.zip", bytes(locked))), "password"),
         (drop(good, ("many.zip", zipped("a", "b", "c"))), "too large"),
+        (drop(good, ("odd.zip", zipped("a", method=ZIP_BZIP2))), "compression"),
         (drop(("empty.zip", zipped())), "no files"),
         (drop(("all.zip", zipped("a_1_2_x.txt", "b_3_4_x.txt")), student="Ada"), "several"),
     ]:
