@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from humaninv.broker import Broker
@@ -19,13 +19,11 @@ from humaninv.lms.origins import is_loopback
 from humaninv.lms.signatures import fetch_keys
 from humaninv.logs import describe
 from humaninv.store import Lane, Stage, Work, now
-from humaninv.store.lms import Errand, Registration, Site
+from humaninv.store.lms import Errand, Registration
 
 # Work that has been due for this long, with none in hand, shows that no worker is there.
 OVERDUE = timedelta(minutes=2)
 NO_WORKER = "Is `humaninv serve` or `humaninv worker` running?"
-# A busy site's every message need not write its time.
-HEARD_EVERY = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
@@ -41,12 +39,6 @@ def examine(link: Link) -> Iterator[Finding]:
 
 def examine_service(database: Database, broker: Broker) -> Iterator[Finding]:
     return _run([("Broker", partial(_broker, broker)), ("Workers", partial(_workers, database))])
-
-
-def note_heard(link: Link) -> None:
-    if link.site.heard_at is None or link.site.heard_at < now() - HEARD_EVERY:
-        with link.database.write() as session:
-            session.execute(update(Site).filter_by(connection_id=link.id).values(heard_at=now()))
 
 
 def _run(checks: Iterable[Check]) -> Iterator[Finding]:

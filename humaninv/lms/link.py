@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import update
 
 from humaninv.broker import Broker
 from humaninv.database import Database
@@ -11,8 +14,11 @@ from humaninv.lms.errors import LmsError
 from humaninv.lms.outbound import Outbound
 from humaninv.lms.vault import Vault
 from humaninv.settings import Settings
-from humaninv.store import ConnectionKind
+from humaninv.store import ConnectionKind, now
 from humaninv.store.lms import Registration, Site
+
+# A busy site's every message need not write its time.
+HEARD_EVERY = timedelta(minutes=1)
 
 
 class NoSite(UserError):
@@ -45,6 +51,13 @@ class Link:
         if self.site.sealed_token is None:
             raise LmsError(f"The connection has no API token. {self.advice('--token')}")
         return self.vault.unseal(self.site.sealed_token)
+
+    def note_heard(self) -> None:
+        if self.site.heard_at is None or self.site.heard_at < now() - HEARD_EVERY:
+            with self.database.write() as session:
+                session.execute(
+                    update(Site).filter_by(connection_id=self.id).values(heard_at=now())
+                )
 
     def advice(self, options: str) -> str:
         return f"Run `humaninv connect {self.kind} {self.site.connection.name} {options}`."

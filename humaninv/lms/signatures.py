@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import jwt
+from jwt.utils import base64url_encode
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
@@ -42,24 +43,26 @@ class Replayed(Untrusted):
 @dataclass(frozen=True)
 class KeySet:
     fetched: float
-    keys: dict[str | None, Any]
+    keys: dict[str | None, jwt.PyJWK]
 
 
 _key_sets: dict[str, KeySet] = {}
 
 
-def verify(
-    token: str, key: Any, algorithm: str, required: Collection[str] = (), **expected: str
-) -> Claims:
+def shared_key(secret: bytes) -> jwt.PyJWK:
+    return jwt.PyJWK({"kty": "oct", "k": base64url_encode(secret).decode()}, "HS256")
+
+
+def verify(token: str, key: jwt.PyJWK, required: Collection[str] = (), **expected: str) -> Claims:
     """`expected` may hold the `issuer` and the `audience`."""
     options: Any = {"require": list(required), "verify_aud": "audience" in expected}
     checks: dict[str, Any] = {"options": options, "leeway": CLOCK_SKEW, **expected}
     try:
-        claims = jwt.decode(token, key, [algorithm], **checks)
+        claims = jwt.decode(token, key, [key.algorithm_name], **checks)
     except jwt.MissingRequiredClaimError as error:
         raise Untrusted(f"The message was refused. It lacks the claim {error.claim}.") from None
     except (jwt.PyJWTError, UnicodeError) as error:
-        reason = REASONS.get(type(error), f"It is not a valid {algorithm} token.")
+        reason = REASONS.get(type(error), f"It is not a valid {key.algorithm_name} token.")
         raise Untrusted(f"The message was refused. {reason}") from None
     if "exp" in required and int(claims["exp"]) > (now() + MAX_LIFETIME).timestamp():
         raise Untrusted("The message was refused. It would last longer than we remember it.")
@@ -76,18 +79,18 @@ def verify_published(
         raise Untrusted("The message was refused. It is not a signed token.") from None
     if (key := _published(http, keys_url, key_id)) is None:
         raise Untrusted("The message was refused. Its key is not one that the platform publishes.")
-    return verify(token, key, "RS256", required, **expected)
+    return verify(token, key, required, **expected)
 
 
-def fetch_keys(http: Outbound, url: str) -> dict[str | None, Any]:
+def fetch_keys(http: Outbound, url: str) -> dict[str | None, jwt.PyJWK]:
     try:
         found = jwt.PyJWKSet.from_dict(http.call("GET", url).parse(dict))
     except jwt.PyJWTError:
         raise LmsError(f"{url} lists no usable key.") from None
-    return {each.key_id: each.key for each in found.keys if each.key_type == "RSA"}
+    return {each.key_id: each for each in found.keys if each.algorithm_name == "RS256"}
 
 
-def _published(http: Outbound, url: str, key_id: str | None) -> Any:
+def _published(http: Outbound, url: str, key_id: str | None) -> jwt.PyJWK | None:
     known = _key_sets.get(http.listed(url), KeySet(float("-inf"), {}))
     lasts = KEYS_FRESH_SECONDS if key_id in known.keys else KEYS_RETRY_SECONDS
     if time.monotonic() - known.fetched > lasts:

@@ -66,7 +66,7 @@ class ToolKey(Base):
     __tablename__ = "tool_keys"
 
     id: Mapped[str] = mapped_column(primary_key=True)
-    sealed_pem: Mapped[str]
+    sealed_jwk: Mapped[str]
 
 
 class Nonce(Base):

@@ -18,7 +18,7 @@ def upgrade() -> None:
     op.create_table(
         "tool_keys",
         sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("sealed_pem", sa.Text(), nullable=False),
+        sa.Column("sealed_jwk", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_tool_keys")),
     )
     op.create_table(

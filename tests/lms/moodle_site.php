@@ -19,11 +19,13 @@ function do_prepare(string $password, array $functions, array $capabilities): ar
     global $DB;
     $settings = [
         'enableplagiarism' => 1, 'enablewebservices' => 1, 'webserviceprotocols' => 'rest',
-        'noemailever' => 1, 'disableupdatenotifications' => 1, 'debug' => DEBUG_DEVELOPER, 'debugdisplay' => 1,
+        'noemailever' => 1, 'noreplyaddress' => 'noreply@example.com',
+        'disableupdatenotifications' => 1, 'debug' => DEBUG_DEVELOPER, 'debugdisplay' => 1,
     ];
     array_map('set_config', array_keys($settings), $settings);
     // Cron should run the plugin's tasks, and none that calls out to the internet.
     $DB->set_field_select('task_scheduled', 'disabled', 1, "component <> 'plagiarism_humaninv'");
+    $DB->set_field('message_processors', 'enabled', 0, ['name' => 'email']);
     $DB->set_field('tool_usertours_tours', 'enabled', 0);
     foreach (['task_adhoc', 'plagiarism_humaninv_assign', 'plagiarism_humaninv_sent', 'lti_types'] as $table) {
         $DB->delete_records($table);
@@ -52,6 +54,7 @@ function do_prepare(string $password, array $functions, array $capabilities): ar
             'email' => "$key@example.com",
         ]);
         set_user_preference('htmleditor', 'textarea', $user);
+        set_user_preference('drawer-open-index', false, $user);
         $role && $make->enrol_user($user->id, $course->id, $role);
         $group && groups_add_member($groups[$group], $user->id);
         $users[$key] = ['id' => (int) $user->id, 'username' => $user->username];
@@ -87,6 +90,9 @@ function do_steps(int $cmid, array $steps): void {
         [$course, $cm] = get_course_and_cm_from_cmid($cmid, 'assign');
         $assign = new class ($cm->context, $cm, $course) extends assign {
             public function reopen($userid) {
+                if ($this->get_instance()->teamsubmission) {
+                    $this->set_most_recent_team_submission($this->get_group_submission($userid, 0, false));
+                }
                 return $this->add_attempt($userid);
             }
         };
@@ -159,6 +165,7 @@ function do_tool(int $course): int {
     global $DB;
     $type = $DB->get_field('lti_types', 'MAX(id)', []);
     lti_set_state_for_type($type, LTI_TOOL_STATE_CONFIGURED);
-    $settings = ['course' => $course, 'typeid' => $type, 'name' => 'Writing reports', 'toolurl' => '', 'grade' => 0];
+    $settings = ['course' => $course, 'typeid' => $type, 'name' => 'Writing reports', 'grade' => 0];
+    $settings += array_fill_keys(['toolurl', 'resourcekey', 'password'], '');
     return (new testing_data_generator())->create_module('lti', $settings)->cmid;
 }

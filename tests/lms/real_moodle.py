@@ -23,7 +23,7 @@ ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "moodle.md").read_text()
 PASSWORD = f"Aa1-{secrets.token_hex(8)}"
 # How Moodle shows a PHP error, an exception, or a warning for developers.
-COMPLAINTS = re.compile(r"Warning:|Notice:|Deprecated:|Fatal error|\+\+ |debuggingmessage")
+COMPLAINTS = re.compile(r"Warning:|Notice:|Deprecated:|Fatal error|line \d+ of /.*: call to")
 
 
 def build_plugin(folder):
@@ -54,11 +54,14 @@ class RealMoodle:
     def php(self, *arguments):
         done = subprocess.run(["php", *map(str, arguments)], capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
+        assert not COMPLAINTS.search(done.stdout), done.stdout
         return done.stdout
 
     def do(self, action, **arguments):
         script = Path(__file__).with_name("moodle_site.php")
-        return json.loads(self.php(script, self.folder, action, json.dumps(arguments)).split("\n")[-1])
+        return json.loads(
+            self.php(script, self.folder, action, json.dumps(arguments)).split("\n")[-1]
+        )
 
     def cli(self, *arguments, input=None):
         return CliRunner().invoke(app, list(map(str, arguments)), input, environment(self.settings))
@@ -84,9 +87,7 @@ class RealMoodle:
 
     def cron(self, **options):
         self.do("wait", **options)
-        output = self.php(self.folder / "admin/cli/cron.php", "--keep-alive=0")
-        assert not COMPLAINTS.search(output), output
-        return output
+        self.php(self.folder / "admin/cli/cron.php", "--keep-alive=0")
 
     def settle(self):
         """Cron sends, the service scores, and cron fetches the results."""

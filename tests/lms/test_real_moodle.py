@@ -50,7 +50,9 @@ def moodle(tmp_path_factory):
         with chromium() as browser:
             site = RealMoodle(URL, FOLDER, settings, browser)
             assert server.url
-            done = site.cli("connect", "moodle", "campus", "--url", URL, "--token", input=site.token)
+            done = site.cli(
+                "connect", "moodle", "campus", "--url", URL, "--token", input=site.token
+            )
             assert done.exit_code == 0, done.output
             site.printed = dict(re.findall(r"^  ([\w ]+): (\S+)$", done.output, re.MULTILINE))
             assert "Connected" in save_settings(site, site.printed["Secret"])
@@ -93,11 +95,17 @@ def test_a_student_submits_cron_runs_and_the_teacher_opens_the_report(moodle):
     page, badges = moodle.grading("teacher", cmid)
     assert scored(badges) == 2
     assert badges[2].startswith("Not scored. ")
-    page.locator(".plagiarism-humaninv").last.scroll_into_view_if_needed()
+    page.set_viewport_size({"width": 1560, "height": 1050})
     screenshot(page, "moodle-grading.png")
     link = page.locator(".plagiarism-humaninv a").first.get_attribute("href")
     report = moodle.open_report(page, "Ann")
-    for shown in ("Ann Invented", "my résumé #2.docx", "honeysuckle", "0.45", badges[0].split()[1][:4]):
+    for shown in (
+        "Ann Invented",
+        "my résumé #2.docx",
+        "honeysuckle",
+        "0.45",
+        badges[0].split()[1][:4],
+    ):
         assert shown in report.inner_text("main")
     screenshot(report, "moodle-report.png")
 
@@ -249,7 +257,9 @@ def test_lti_registers_and_lets_in_only_staff_in_a_frame_with_no_cookies(moodle)
 
 def test_privacy_export_and_erasure_reach_the_service(moodle):
     cmid, ben = moodle.assignment("Private"), moodle.users["ben"]["id"]
-    moodle.steps(cmid, ("ben", "save", "<p>Ben took this back.</p>"), ("cy", "save", "<p>Cy's.</p>"))
+    moodle.steps(
+        cmid, ("ben", "save", "<p>Ben took this back.</p>"), ("cy", "save", "<p>Cy's.</p>")
+    )
     moodle.settle()
     moodle.steps(cmid, ("ben", "remove"))
     exported = str(moodle.do("export", userid=ben))

@@ -5,7 +5,6 @@ from flask.typing import ResponseReturnValue
 
 from humaninv.errors import UserError
 from humaninv.lms.canvas import events, notices
-from humaninv.lms.doctor import note_heard
 from humaninv.lms.shapes import checked
 from humaninv.store import ConnectionKind
 from webhook.lms.base import CONNECTION, blueprint, link_to, server_call
@@ -19,7 +18,7 @@ def canvas_notices(connection: int) -> ResponseReturnValue:
     for notice in checked(notices.Batch, request.get_data()).notices:
         try:
             notices.receive(link, notice.jwt)
-            note_heard(link)
+            link.note_heard()
         except UserError as refusal:
             refusals.append(refusal)
     if refusals:
@@ -33,5 +32,5 @@ def canvas_event(connection: int) -> ResponseReturnValue:
     link = link_to(connection, ConnectionKind.CANVAS)
     # In the query, because logs name the path.
     status = events.receive(link, request.args.get("secret", ""), request.get_data())
-    note_heard(link)
+    link.note_heard()
     return {"status": status}, 202

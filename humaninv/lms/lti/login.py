@@ -12,7 +12,7 @@ from humaninv.lms.errors import Untrusted
 from humaninv.lms.link import Link
 from humaninv.lms.lti.messages import Launch, check_deployment, checked_launch
 from humaninv.lms.shapes import Shape
-from humaninv.lms.signatures import use_once, verify
+from humaninv.lms.signatures import shared_key, use_once, verify
 from humaninv.store import now
 from humaninv.store.lms import Registration
 from humaninv.tokens import digest, new_token
@@ -63,7 +63,7 @@ def begin_login(link: Link, initiation: Initiation) -> Login:
 
 def read_state(link: Link, state: str) -> tuple[Registration, str]:
     """The registration and the nonce of the login that gave out this state."""
-    claims = verify(state, _state_key(link), "HS256", ["exp"])
+    claims = verify(state, _state_key(link), ["exp"])
     return link.registration(claims["registration"]), claims["nonce"]
 
 
@@ -71,8 +71,7 @@ def finish_login(link: Link, state: str, id_token: str, proof: str) -> tuple[Reg
     registration, nonce = read_state(link, state)
     if not hmac.compare_digest(digest(proof), nonce):
         raise Untrusted(
-            "This browser did not begin the launch, or lets a frame keep nothing at all. Open the"
-            " tool again from the course; if that fails, set it to open in a new window."
+            "This window did not begin the launch. Open the tool again from the course."
         )
     launch = checked_launch(link, registration, id_token, nonce)
     with link.database.write() as session:
@@ -85,5 +84,5 @@ def finish_login(link: Link, state: str, id_token: str, proof: str) -> tuple[Reg
     return registration, launch
 
 
-def _state_key(link: Link) -> bytes:
-    return link.vault.key_for(f"LTI state {link.id}")
+def _state_key(link: Link) -> jwt.PyJWK:
+    return shared_key(link.vault.key_for(f"LTI state {link.id}"))

@@ -17,6 +17,8 @@ from humaninv.lms.shapes import Attempt, Id, Shape
 from humaninv.lms.transfer import Listed, RemoteFile, holdings, plain_text, text_entry
 
 NO_SUBMISSIONS = "3"
+# Of a student who has left the course or the site, Moodle shows earlier attempts to nobody.
+DEPARTED = {"nopermission", "nopermissions", "suspended", "userdeleted"}
 NEEDS = "The token's user needs the capabilities that docs/moodle.md lists."
 
 
@@ -130,7 +132,7 @@ def batches(link: Link, course_id: str, wanted: Collection[str]) -> Iterator[Bat
 def _missing(
     link: Link, course: Course, assign: Assign, people: Roster | None
 ) -> tuple[list[Listed], int]:
-    rows, groups = _submitted(link, assign), grouping(link, assign.cmid)
+    rows, groups = _submitted(link, assign, people), grouping(link, assign.cmid)
     # Moodle leaves the description out while students may not see it.
     question = assign.intro and plain_text(f"{assign.intro}\n{assign.activity or ''}")
     described = IncomingAssignment(
@@ -166,30 +168,36 @@ def _missing(
     return missing, count
 
 
-def _submitted(link: Link, assign: Assign) -> list[Row]:
+def _submitted(link: Link, assign: Assign, people: Roster | None) -> list[Row]:
     """Unfiltered, because only a reopened row shows that there is a submitted one before it."""
     arguments: dict[str, Any] = {"assignmentids[0]": assign.id}
     found = web_services.call(link, web_services.SUBMISSIONS, Submissions, **arguments)
     if not found.assignments or any(each.warningcode != NO_SUBMISSIONS for each in found.warnings):
         raise LmsError(f"Moodle does not show the token this assignment's submissions. {NEEDS}")
     rows = {row.id: row for row in found.assignments[0].submissions}
-    for row in list(rows.values()):
-        # A team's earlier attempts are found through its members, who each have an empty row.
-        if row.attemptnumber and row.userid != "0":
-            who = {"assignid": assign.id, "userid": row.userid}
-            try:
-                status = web_services.call(link, web_services.STATUS, Status, **who)
-            except Rejected as error:
-                if error.code == "accessexception":
-                    raise
-                continue  # the student has left the course, and Moodle shows them to nobody
-            earlier = (each.submission for each in status.previousattempts)
-            rows |= {each.id: each for each in earlier if each}
+    reopened = [row for row in rows.values() if row.attemptnumber]
+    users = {row.userid for row in reopened} - {"0"}
+    if people:  # a team's earlier attempts can be asked for only by naming a member
+        users |= {each.id for row in reopened for each in people.members(None, row.groupid)}
+    for user in sorted(users):
+        rows |= {row.id: row for row in _earlier(link, assign, user)}
     return [
         row
         for row in rows.values()
         if row.status == "submitted" and (row.userid == "0") == assign.teamsubmission
     ]
+
+
+def _earlier(link: Link, assign: Assign, user: str) -> list[Row]:
+    try:
+        status = web_services.call(
+            link, web_services.STATUS, Status, assignid=assign.id, userid=user
+        )
+    except Rejected as error:
+        if error.code in DEPARTED:
+            return []
+        raise
+    return [each.submission for each in status.previousattempts if each.submission]
 
 
 def _content(assign: Assign, row: Row) -> tuple[list[RemoteFile], str]:

@@ -24,8 +24,8 @@ from humaninv.intake import (
 from humaninv.lms.activities import record_activity
 from humaninv.lms.errors import Untrusted
 from humaninv.lms.link import Link
-from humaninv.lms.shapes import Attempt, Id, Malformed, Shape
-from humaninv.lms.signatures import Claims, use_once, verify
+from humaninv.lms.shapes import Attempt, Id, Malformed, Model, Shape, checked
+from humaninv.lms.signatures import Claims, shared_key, use_once, verify
 from humaninv.lms.transfer import oversized, plain_text, stored_as, text_entry
 from humaninv.policy import bst_text
 from humaninv.store import Assignment, Document, Submission
@@ -89,22 +89,30 @@ class Sync(Shape):
 def authenticate(link: Link, token: str, action: str) -> Claims:
     """The issuer keeps a copy of the site, which has the same secret, from acting as the site."""
     try:
-        required = ("exp", "iat", "jti")
-        return verify(token, link.secret, "HS256", required, issuer=link.site.url, audience=action)
+        key, required = shared_key(link.secret.encode()), ("exp", "iat", "jti")
+        return verify(token, key, required, issuer=link.site.url, audience=action)
     except Untrusted as error:
         raise Untrusted(f"{error} It must be signed by {link.site.url} with its secret.") from None
 
 
-def consume(link: Link, claims: Claims, message: bytes) -> None:
-    """Check that this is the message that was signed, and that it has not come before."""
+def signed_message(claims: Claims, shape: type[Model], message: bytes) -> Model:
     if hashlib.sha256(message).hexdigest() != claims.get("sha256"):
         raise Untrusted("The message was refused. It is not the one that was signed.")
+    return checked(shape, message)
+
+
+def signed_files(delivery: Delivery, uploads: Mapping[str, IO[bytes]]) -> list[IncomingDocument]:
+    return [_file(each, uploads.get(f"file{at}")) for at, each in enumerate(delivery.files)]
+
+
+def consume(link: Link, claims: Claims) -> None:
+    """The last check: that it has not come before."""
     with link.database.write() as session:
         use_once(session, link.id, claims["jti"])
+    link.note_heard()
 
 
-def receive(link: Link, delivery: Delivery, uploads: Mapping[str, IO[bytes]]) -> dict[str, Any]:
-    files = [_file(each, uploads.get(f"file{at}")) for at, each in enumerate(delivery.files)]
+def receive(link: Link, delivery: Delivery, files: list[IncomingDocument]) -> dict[str, Any]:
     documents = files + text_entry(delivery.text)
     author = delivery.author
     if (author.user is None) == (author.team is None):

@@ -45,13 +45,13 @@ class Roster:
         groups = (group for student in self.students.values() for group in student.groups)
         return next((group.name for group in groups if group.id == team), None)
 
-    def groups(self, user: str | None, team: str | None) -> set[str]:
-        """The groups of a student, or of all the members of a team."""
+    def members(self, user: str | None, team: str | None) -> list[User]:
         if user is not None:
-            members = [self.students[user]] if user in self.students else []
-        else:
-            members = [each for each in self.students.values() if team in _group_ids(each)]
-        return {id for member in members for id in _group_ids(member)}
+            return [self.students[user]] if user in self.students else []
+        return [each for each in self.students.values() if team in _group_ids(each)]
+
+    def groups(self, user: str | None, team: str | None) -> set[str]:
+        return {id for member in self.members(user, team) for id in _group_ids(member)}
 
 
 @dataclass(frozen=True)

@@ -17,29 +17,24 @@ function askPlatform(subject, more) {
     const platform = opener ?? parent;
     const frame = data.target === "_parent" ? platform : platform.frames[data.target];
     frame.postMessage({ subject, message_id: id, key: data.key, ...more }, data.origin);
-  });
+  }).catch(() => null); // there is no such frame
 }
 
-// A browser may refuse a frame any one of the places, and then throws.
-async function ifAllowed(attempt) {
-  try {
-    return await attempt();
-  } catch {
-    return null;
-  }
-}
+// Moodle has no platform storage, but a frame's name outlasts its pages whatever the browser
+// blocks. Only the LMS may frame us, so no other site can have set or read it.
+const framed = parent !== window;
+const MARK = ` ${data.key}=`;
 
 const steps = {
   async login() {
-    await ifAllowed(() => sessionStorage.setItem(data.key, data.proof));
-    await ifAllowed(() => askPlatform("lti.put_data", { value: data.proof }));
+    if (framed) window.name += MARK + data.proof;
+    await askPlatform("lti.put_data", { value: data.proof });
     location.replace(data.next);
   },
   async launch() {
-    form.proof.value =
-      (await ifAllowed(() => sessionStorage.getItem(data.key))) ??
-      (await ifAllowed(() => askPlatform("lti.get_data"))) ??
-      "";
+    const [name, kept] = framed ? window.name.split(MARK) : [window.name];
+    window.name = name;
+    form.proof.value = kept ?? (await askPlatform("lti.get_data")) ?? "";
     form.submit();
   },
   post() {

@@ -59,8 +59,8 @@ final class assignment {
 
     /** Of the groups that this activity uses, those that have any of these users. */
     public function groups_with(array $userids): array {
-        // Given no users, Moodle would list every group.
-        return $userids ? array_keys(groups_get_all_groups($this->cm->course, $userids, $this->cm->groupingid, 'g.id', false, true)) : [];
+        $of = fn($id) => array_keys(groups_get_all_groups($this->cm->course, $id, $this->cm->groupingid, 'g.id', false, true));
+        return array_values(array_unique(array_merge(...array_map($of, $userids))));
     }
 
     /** Its stored files. Moodle keeps, but hides, those of a submission type that is switched off. */

@@ -40,12 +40,13 @@ class provider implements
             ->add_external_location_link('humaninv', $described($service, 'userid', 'name', 'groups', 'content'), $service);
     }
 
+    /** Moodle stops reading such a list at its first repeat. */
     public static function get_contexts_for_userid(int $userid): contextlist {
-        return (new contextlist())->add_from_sql('SELECT c.id ' . self::SUBMISSIONS . ' WHERE s.userid = :id', ['id' => $userid]);
+        return (new contextlist())->add_from_sql('SELECT DISTINCT c.id ' . self::SUBMISSIONS . ' WHERE s.userid = :id', ['id' => $userid]);
     }
 
     public static function get_users_in_context(userlist $userlist) {
-        $sql = 'SELECT s.userid ' . self::SUBMISSIONS . ' WHERE c.id = :id';
+        $sql = 'SELECT DISTINCT s.userid ' . self::SUBMISSIONS . ' WHERE c.id = :id';
         $userlist->add_from_sql('userid', $sql, ['id' => $userlist->get_context()->id]);
     }
 
