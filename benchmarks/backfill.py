@@ -24,7 +24,7 @@ from tests.lms import fake_canvas, fake_moodle
 
 HUMANINV = Path(sys.executable).with_name("humaninv")
 WORDS = ((SAMPLES / "human-franklin.txt").read_text().split() * 4)[:1000]
-SAMPLE = 20
+SAMPLE = 10
 
 
 def essays(count):

@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 
 import typer
 from sqlalchemy import select
@@ -16,7 +17,7 @@ from humaninv.lms import backfill as backfilling
 from humaninv.lms import connecting, errands
 from humaninv.lms.canvas import polling
 from humaninv.lms.canvas.contexts import adopt_courses
-from humaninv.lms.doctor import Finding, examine, examine_service
+from humaninv.lms.doctor import Finding, examine, examine_errands, examine_service
 from humaninv.lms.errors import Unavailable
 from humaninv.lms.link import Link, linked
 from humaninv.lms.lti.registration import INVITATION_LIFETIME, invite
@@ -40,11 +41,12 @@ def connect(lms: str, name: str, changes: connecting.Changes, lti: bool) -> None
         with database.write() as session:
             site = connecting.connect(session, Vault(settings), ConnectionKind(lms), name, changes)
             invitation = invite(site) if lti or site.invitation_ends_at is None else None
+            errands.retry_failed(session, site.connection_id)  # this may be what they lacked
         with linked(settings, database, broker, site.connection_id) as link:
             typer.echo(f"Saved the connection {name}. We may call: {', '.join(site.origins)}\n")
             _print_setup(link, invitation)
             ok = _print_findings(examine(link))
-            if ok and changes.token and link.kind is ConnectionKind.CANVAS:
+            if ok and site.sealed_token and link.kind is ConnectionKind.CANVAS:
                 adopt_courses(link)
     raise typer.Exit(not ok)
 
@@ -61,7 +63,7 @@ def doctor(name: str | None, retry: bool) -> None:
         for id in ids:
             with linked(settings, database, broker, id) as link:
                 typer.echo(f"\n{link.site.connection.name} ({link.kind})")
-                ok &= _print_findings(examine(link))
+                ok &= _print_findings(chain(examine(link), examine_errands(link)))
     raise typer.Exit(not ok)
 
 

@@ -37,6 +37,10 @@ def examine(link: Link) -> Iterator[Finding]:
     return _run(_checks(link))
 
 
+def examine_errands(link: Link) -> Iterator[Finding]:
+    return _run([("Calls to the LMS", partial(_errands, link))])
+
+
 def examine_service(database: Database, broker: Broker) -> Iterator[Finding]:
     return _run([("Broker", partial(_broker, broker)), ("Workers", partial(_workers, database))])
 
@@ -80,7 +84,6 @@ def _checks(link: Link) -> Iterator[Check]:
         yield "LTI", partial(_lti, link, registration)
     if not link.site.registrations:
         yield "LTI", lambda: "Not registered yet."
-    yield "Calls to the LMS", partial(_errands, link)
 
 
 def _own_address(link: Link) -> str:

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from humaninv.database import Database, get_or_create
@@ -42,8 +42,9 @@ def ask(
 
 
 def waiting(database: Database) -> list[tuple[int, Lane]]:
-    """The connections and lanes that have something due."""
-    due = select(Errand.connection_id, Errand.lane).where(Errand.due_at <= now()).distinct()
+    """The connections and lanes that have something due, the longest waiting first."""
+    due = select(Errand.connection_id, Errand.lane).where(Errand.due_at <= now())
+    due = due.group_by(Errand.connection_id, Errand.lane).order_by(func.min(Errand.due_at))
     with database.read() as session:
         return [(connection_id, lane) for connection_id, lane in session.execute(due)]
 

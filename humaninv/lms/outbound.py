@@ -143,7 +143,7 @@ class Outbound:
         return self._send_once(request, limit)
 
     def _send_once(self, request: httpx.Request, limit: int) -> Answer:
-        origin, body = origin_of(request.url), bytearray()
+        origin, body = f"{request.url.scheme}://{request.url.netloc.decode()}", bytearray()
         deadline = time.monotonic() + MAX_SECONDS
         try:
             with closing(self._client.send(request, stream=True)) as response:
@@ -162,7 +162,8 @@ class Outbound:
         if status == 429 or (status == 403 and b"Rate Limit Exceeded" in body):
             raise Throttled(f"{origin} is limiting our requests.")
         if status >= 500:
-            raise Unavailable(f"{origin} answered HTTP {status}.")
+            # A 500 may come of this one file every time, and must not keep us from the rest.
+            raise (LmsError if status == 500 else Unavailable)(f"{origin} answered HTTP {status}.")
         if not (response.is_success or response.has_redirect_location):
             message = f"{origin} answered HTTP {status}."
             raise Rejected(message, status, "WWW-Authenticate" in response.headers)

@@ -9,7 +9,7 @@ from datetime import datetime
 from io import BytesIO
 from uuid import UUID
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from humaninv.intake import IncomingDocument, IncomingSubmission, accept
 from humaninv.lms.errors import LmsError, Unavailable
@@ -57,15 +57,17 @@ class Taken:
     problems: Sequence[LmsError]
 
 
-def text_entry(markup: str) -> list[IncomingDocument]:
-    """An editor's HTML as a document, or nothing if it is empty."""
-    if not plain_text(markup) and "<img" not in markup:
+def text_entry(text: str, is_html: bool = True) -> list[IncomingDocument]:
+    """What was typed into an editor as a document, or nothing if it is empty."""
+    if not plain_text(text) and "<img" not in text:
         return []
-    return [_page(markup)]
+    return [_page(text) if is_html else _typed(text.strip())]
 
 
 def plain_text(markup: str) -> str:
     """For an assignment's question, which is compared word by word with what students write."""
+    if not markup:
+        return ""
     from bs4 import BeautifulSoup
 
     page = BeautifulSoup(f"<div>{markup}</div>", "lxml")
@@ -107,7 +109,7 @@ def stored_as(submission: Submission, incoming: IncomingDocument) -> Document:
 
 
 def holdings(
-    link: Link, assignment: str, author: str | None = None
+    link: Link, assignment: str, *where: ColumnElement[bool]
 ) -> dict[tuple[str, int], datetime]:
     """When each author's attempts were last submitted, of those that we hold in full."""
     query = (
@@ -119,7 +121,7 @@ def holdings(
         .order_by(Submission.submitted_at)
     )
     with link.database.read() as session:
-        rows = session.execute(query.where(Submission.author == author) if author else query)
+        rows = session.execute(query.where(*where))
         return {(author, attempt): when for author, attempt, when in rows}
 
 
@@ -148,5 +150,8 @@ def _check(file: RemoteFile, answer: Answer) -> None:
 
 def _page(markup: str) -> IncomingDocument:
     # Declared, because a fragment such as "one <b>word</b>" would be read as plain text.
-    page = f'<!doctype html><meta charset="utf-8"><body>{markup.strip()}'
-    return IncomingDocument.read(TEXT_ENTRY_NAME, BytesIO(page.encode(errors="replace")))
+    return _typed(f'<!doctype html><meta charset="utf-8"><body>{markup.strip()}')
+
+
+def _typed(text: str) -> IncomingDocument:
+    return IncomingDocument.read(TEXT_ENTRY_NAME, BytesIO(text.encode(errors="replace")))

@@ -125,7 +125,7 @@ function do_wait(bool $losetasks = false): int {
     global $DB;
     $DB->delete_records_select('task_adhoc', $losetasks ? '1 = 1' : "component <> 'plagiarism_humaninv'");
     $DB->set_field('task_adhoc', 'nextruntime', 1);
-    $DB->set_field('task_scheduled', 'nextruntime', 1, ['component' => 'plagiarism_humaninv']);
+    $DB->execute("UPDATE {task_scheduled} SET lastruntime = 1, nextruntime = 1 WHERE component = 'plagiarism_humaninv'");
     $DB->set_field('plagiarism_humaninv_assign', 'timedue', 0);
     return $DB->count_records('task_adhoc');
 }
@@ -158,6 +158,10 @@ function do_duplicate(int $cmid): int {
 
 function do_delete(int $cmid): void {
     course_delete_module($cmid);
+}
+
+function do_reset(int $course): void {
+    reset_course_userdata((object) ['id' => $course, 'reset_assign_submissions' => 1]);
 }
 
 /** Activates the tool that has just been registered, and adds it to the course. */

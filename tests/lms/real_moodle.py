@@ -11,13 +11,12 @@ from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import select
-from typer.testing import CliRunner
 
 from humaninv.database import Database
 from humaninv.store import Assignment, Submission, Work
-from humaninv_cli.main import app
 from tests.lms.browser import new_page
-from tests.servers import environment, wait_for
+from tests.lms.sites import command
+from tests.servers import Running, wait_for
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "moodle.md").read_text()
@@ -28,10 +27,10 @@ COMPLAINTS = re.compile(r"Warning:|Notice:|Deprecated:|Fatal error|line \d+ of /
 
 def build_plugin(folder):
     """Runs the manual's own command, and returns the zip."""
-    command = re.search(r"python (-m zipfile .*)", MANUAL)[1].split()
-    command[3] = folder / command[3]
-    subprocess.run([sys.executable, *command], cwd=ROOT, check=True)
-    return command[3]
+    words = re.search(r"python (-m zipfile .*)", MANUAL)[1].split()
+    words[3] = folder / words[3]
+    subprocess.run([sys.executable, *words], cwd=ROOT, check=True)
+    return words[3]
 
 
 class RealMoodle:
@@ -51,6 +50,16 @@ class RealMoodle:
         )
         self.course, self.token, self.users = site["course"], site["token"], site["users"]
 
+    def start_service(self):
+        port = self.settings.public_url.rpartition(":")[2]
+        small = "--extractors", "1", "--scorers", "1"
+        self._service = Running(self.settings, "serve", "--port", port, *small)
+        assert self._service.url
+
+    def stop_service(self):
+        self._service.stop()
+        assert "Traceback" not in self._service.log.read_text()
+
     def php(self, *arguments):
         done = subprocess.run(["php", *map(str, arguments)], capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
@@ -64,7 +73,7 @@ class RealMoodle:
         )
 
     def cli(self, *arguments, input=None):
-        return CliRunner().invoke(app, list(map(str, arguments)), input, environment(self.settings))
+        return command(self.settings, *arguments, input=input)
 
     def assignment(self, name, threshold="", on=True, **settings):
         """A new assignment, which the teacher switches on in its settings form."""

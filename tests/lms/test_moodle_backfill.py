@@ -49,17 +49,28 @@ def test_what_comes_in_place_of_a_file_is_never_stored(service, fake_moodle, bac
     fake_moodle.downloads = {
         "error.docx": {"error": "A required parameter was missing", "errorcode": "missingparam"},
         "missing.docx": ({"error": "Not found", "errorcode": "filenotfound"}, 404),
+        "broken.docx": ("", 500),
         "login.docx": f"<!DOCTYPE html><p>{HUMAN}</p>",
         "cut.docx": (ESSAY[1][:-1], {"Content-Type": "application/octet-stream"}),
     }
     fake_moodle.submit(1, files=[(name, ESSAY[1]) for name in fake_moodle.downloads])
     fake_moodle.submit(2, files=[ESSAY])
     done = backfill()
-    assert (done.exit_code, done.output.count("was not downloaded")) == (1, 4)
-    assert sorted(each.status for each in service.rows(Document)) == ["not_scored"] * 4 + ["queued"]
+    assert (done.exit_code, done.output.count("was not downloaded")) == (1, 5)
+    assert sorted(each.status for each in service.rows(Document)) == ["not_scored"] * 5 + ["queued"]
     assert service.count(File) == 1
     fake_moodle.downloads = {}
     assert "1 new, 1 held" in backfill().output
+
+
+def test_names_are_added_once_the_token_may_read_them(service, fake_moodle, backfill, caplog):
+    fake_moodle.submit(1, files=[ESSAY])
+    fake_moodle.answers["core_enrol_get_enrolled_users_with_capability"] = failure("nopermissions")
+    assert backfill().exit_code == 0
+    assert "no names or groups" in caplog.text
+    fake_moodle.answers.clear()
+    backfill()
+    assert [each.student_name for each in service.rows(Submission)] == ["Student 1"]
 
 
 def test_a_file_over_the_limit_is_recorded_without_being_downloaded(service, fake_moodle, backfill):

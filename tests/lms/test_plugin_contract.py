@@ -14,7 +14,7 @@ from sqlalchemy import update
 
 from humaninv.policy import Verdict
 from humaninv.result import Status
-from humaninv.store import Assignment, AuditEvent, File, Submission
+from humaninv.store import Assignment, AuditEvent, Document, File, Stage, Submission, Text
 from humaninv_core.extract.limits import MAX_BYTES
 from tests.lms.real_moodle import ROOT, build_plugin
 from tests.lms.sites import both_ways, command, everything_stored, local, printed
@@ -77,10 +77,18 @@ class Plugin:
         assert response.status_code in (200, 202), response.text
         return response.json
 
-    def delivery(self, files=(), text="", by=None, to=None, attempt=0):
+    def delivery(self, files=(), text="", by=None, to=None, attempt=0, format=1):
         listed = [call("file", n, len(data), hashlib.sha256(data).hexdigest()) for n, data in files]
+        to, by = to or assignment(), by or author()
         return call(
-            "delivery", to or assignment(), by or author(), attempt, 1_790_000_000, listed, text
+            "delivery",
+            to or assignment(),
+            by or author(),
+            attempt,
+            1_790_000_000,
+            listed,
+            text,
+            format,
         )
 
     def submit(self, files=(), **details):
@@ -154,10 +162,17 @@ def test_a_delivery_is_scored_and_its_results_come_back_in_its_own_order(service
 def test_a_file_that_is_too_large_to_send_is_recorded_and_an_empty_delivery_is_not(service, plugin):
     assert plugin.submit(text="<p> </p>") == {"id": None, "documents": []}
     delivery = call(
-        "delivery", assignment(), author(), 0, 1, [call("file", "a.mov", 2**30, None)], ""
+        "delivery", assignment(), author(), 0, 1, [call("file", "a.mov", 2**30, None)], "", 1
     )
     [document] = plugin.post("submission", delivery)["documents"]
     assert "over 100 MB" in document["message"]
+
+
+def test_text_from_a_plain_box_keeps_its_lines_and_a_large_file_is_taken(service, plugin):
+    plugin.submit([("big.txt", b"word " * 2**20)], text="If a <b then\n\nb > a.", format=2)
+    service.perform(Stage.EXTRACT, service.rows(Document, position=1)[0].id)
+    assert service.rows(Text)[0].body == "If a <b then\n\nb > a."
+    assert service.count(File) == 2
 
 
 def test_a_call_that_is_wrong_in_any_way_is_refused_and_stores_nothing(service, plugin):

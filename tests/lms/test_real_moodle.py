@@ -13,7 +13,8 @@ from humaninv.store import Assignment, Document, Submission
 from humaninv_cli.demo import SAMPLES
 from tests.lms.browser import chromium
 from tests.lms.real_moodle import RealMoodle
-from tests.servers import Running, free_port
+from tests.lms.sites import printed
+from tests.servers import free_port
 from tests.service import GENERATED, HUMAN
 
 URL, FOLDER = (os.environ.get(f"HUMANINV_TEST_MOODLE_{name}") for name in ("URL", "DIR"))
@@ -45,21 +46,19 @@ def moodle(tmp_path_factory):
     # Moodle is at 127.0.0.1, so to the browser the service is another site.
     data_dir = tmp_path_factory.mktemp("moodle") / "data"
     settings = Settings(data_dir=data_dir, public_url=f"http://localhost:{port}")
-    server = Running(settings, "serve", "--port", str(port), "--extractors", "1", "--scorers", "1")
-    try:
-        with chromium() as browser:
-            site = RealMoodle(URL, FOLDER, settings, browser)
-            assert server.url
+    with chromium() as browser:
+        site = RealMoodle(URL, FOLDER, settings, browser)
+        site.start_service()
+        try:
             done = site.cli(
                 "connect", "moodle", "campus", "--url", URL, "--token", input=site.token
             )
             assert done.exit_code == 0, done.output
-            site.printed = dict(re.findall(r"^  ([\w ]+): (\S+)$", done.output, re.MULTILINE))
+            site.printed = printed(done.output)
             assert "Connected" in save_settings(site, site.printed["Secret"])
             yield site
-    finally:
-        server.stop()
-    assert "Traceback" not in server.log.read_text()
+        finally:
+            site.stop_service()
 
 
 def save_settings(moodle, secret):
@@ -174,13 +173,17 @@ def test_a_teams_blind_work_is_one_submission_and_is_named_only_when_revealed(mo
 
 
 def test_an_outage_is_waited_out_and_the_sweep_finds_what_was_missed(moodle):
-    cmid, address = moodle.assignment("Outage"), moodle.printed["Service address"]
-    moodle.do("configure", name="address", value=f"{address}999")
+    cmid = moodle.assignment("Outage")
+    moodle.stop_service()
     moodle.steps(cmid, ("ann", "save", "<p>During the outage.</p>"))
     moodle.cron()
     assert moodle.do("wait") == 1
-    assert "Moodle keeps trying" in moodle.grading("teacher", cmid)[1][0]
-    moodle.do("configure", name="address", value=address)
+    assert "keeps trying. The service cannot be reached" in moodle.grading("teacher", cmid)[1][0]
+    moodle.start_service()
+    moodle.do("configure", name="local", value="0")
+    moodle.cron()
+    assert "security settings block" in moodle.grading("teacher", cmid)[1][0]
+    moodle.do("configure", name="local", value="1")
     moodle.cron()
     assert (len(moodle.held(cmid)), moodle.do("wait")) == (1, 0)
     moodle.steps(cmid, ("ben", "save", "<p>Its task is lost.</p>"))
@@ -189,7 +192,18 @@ def test_an_outage_is_waited_out_and_the_sweep_finds_what_was_missed(moodle):
 
 
 def test_a_copy_keeps_the_settings_and_deleting_reaches_the_service(moodle):
-    copy = moodle.do("duplicate", cmid=moodle.assignment("Original", threshold="0,3"))
+    page = moodle.visit(
+        "teacher", f"/course/modedit.php?add=assign&course={moodle.course}&section=0"
+    )
+    page.wait_for_load_state("networkidle")
+    page.fill("#id_name", "Original")
+    page.check("#id_assignsubmission_onlinetext_enabled")
+    page.get_by_role("button", name="Student involvement (humaninv)").click()
+    page.check("#id_humaninv_enabled")
+    page.fill("#id_humaninv_threshold", "0,3")
+    with page.expect_navigation():
+        page.click("#id_submitbutton")
+    copy = moodle.do("duplicate", cmid=int(re.search(r"id=(\d+)", page.url)[1]))
     page = moodle.settings_form(copy)
     assert page.is_checked("#id_humaninv_enabled")
     assert page.input_value("#id_humaninv_threshold") == "0.30"
@@ -269,3 +283,6 @@ def test_privacy_export_and_erasure_reach_the_service(moodle):
     moodle.settle()
     assert moodle.rows(select(Submission.id).filter_by(student_id=str(ben))) == []
     assert moodle.held(cmid) == [("Cy Invented", 1, True)]
+    moodle.do("reset", course=moodle.course)
+    moodle.settle()
+    assert moodle.held(cmid) == []

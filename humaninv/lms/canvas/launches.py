@@ -73,7 +73,10 @@ def attach(link: Link, registration: Registration, launch: Launch) -> tuple[str,
         course=course, course_title=launch.context.title, assignment=launch.activity.id
     )
     with link.database.write() as session:
-        polling.follow(session, record_activity(session, link.id, named))
+        activity = record_activity(session, link.id, named)
+        # It may not be saved in Canvas yet. Its own title comes with the first poll or notice.
+        activity.assignment.title = activity.assignment.title or "New assignment"
+        polling.follow(session, activity)
     address = link.address("lti", "/launch")
     item = {"type": ITEM_TYPE, "title": TITLE, "url": address, "report": {"url": address}}
     answer: dict[str, Any] = {

@@ -14,6 +14,7 @@ from humaninv.lms.canvas import rest
 from humaninv.lms.errors import LmsError, Rejected
 from humaninv.lms.link import Link
 from humaninv.lms.transfer import Listed, RemoteFile, holdings, plain_text, text_entry
+from humaninv.store import Submission
 
 INCLUDE: dict[str, Any] = {"include[]": ["submission_history", "group", "user"]}
 # Canvas saves each member's copy of a group's work in turn. One who joined late counts attempts
@@ -84,7 +85,7 @@ def missing(
     copies: dict[str, list[rest.Submission]] = defaultdict(list)
     for row in rows:
         copies[authored(described, row).author].append(row)
-    held = holdings(link, described.assignment, next(iter(copies)) if len(copies) == 1 else None)
+    held = holdings(link, described.assignment, Submission.author.in_(copies))
     lacking, count = [], 0
     for members in copies.values():
         fullest = max(members, key=lambda each: each.attempt or 0)

@@ -33,7 +33,8 @@ def follow(session: Session, activity: Activity, on: bool = True) -> None:
 
 
 def start_polling(session: Session, course: Course) -> None:
-    errands.ask(session, course.connection_id, errands.Kind.POLL, course.external_id, Lane.LIVE)
+    """In the bulk lane, or a large school's round of polls would hold up its notices."""
+    errands.ask(session, course.connection_id, errands.Kind.POLL, course.external_id, Lane.BULK)
 
 
 def choices(link: Link, course_id: str) -> list[tuple[rest.Assignment, bool]]:

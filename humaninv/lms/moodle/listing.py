@@ -5,16 +5,17 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
-from humaninv.intake import IncomingAssignment, IncomingSubmission
+from humaninv.intake import IncomingAssignment, IncomingDocument, IncomingSubmission
 from humaninv.lms.activities import record_activity
 from humaninv.lms.adapter import Batch
 from humaninv.lms.errors import LmsError, Rejected
 from humaninv.lms.link import Link
 from humaninv.lms.moodle import web_services
-from humaninv.lms.moodle.plugin import UnixTime, dated
+from humaninv.lms.moodle.plugin import FORMAT_HTML, UnixTime, dated
 from humaninv.lms.moodle.roster import Roster, grouping, roster
 from humaninv.lms.shapes import Attempt, Id, Shape
 from humaninv.lms.transfer import Listed, RemoteFile, holdings, plain_text, text_entry
+from humaninv.store import Submission
 
 NO_SUBMISSIONS = "3"
 # Of a student who has left the course or the site, Moodle shows earlier attempts to nobody.
@@ -73,6 +74,7 @@ class Area(Shape):
 
 class Editor(Shape):
     text: str | None
+    format: int = FORMAT_HTML
 
 
 class Plugin(Shape):
@@ -150,17 +152,17 @@ def _missing(
         if people:
             activity.unrestricted = people.unrestricted
     held, missing, count = holdings(link, assign.cmid), [], 0
+    # What came while the token could not read names is taken again once it can.
+    named = holdings(link, assign.cmid, Submission.student_name.is_not(None))
     for row in rows:
         user, team = (None, row.groupid) if row.userid == "0" else (row.userid, None)
         files, text = _content(assign, row)
-        incoming = IncomingSubmission(
-            **asdict(described), documents=text_entry(text), student=user, team=team
-        )
+        incoming = IncomingSubmission(**asdict(described), documents=text, student=user, team=team)
         incoming = dated(incoming, row.attemptnumber, row.timemodified)
         if people:
             within = sorted(people.groups(user, team) & groups.groups) if groups else None
             incoming = replace(incoming, student_name=people.name(user, team), groups=within)
-        have = held.get((incoming.author, incoming.attempt))
+        have = (named if incoming.student_name else held).get((incoming.author, incoming.attempt))
         if have and have.timestamp() >= row.timemodified:
             count += 1
         elif files or incoming.documents:
@@ -200,7 +202,7 @@ def _earlier(link: Link, assign: Assign, user: str) -> list[Row]:
     return [each.submission for each in status.previousattempts if each.submission]
 
 
-def _content(assign: Assign, row: Row) -> tuple[list[RemoteFile], str]:
+def _content(assign: Assign, row: Row) -> tuple[list[RemoteFile], list[IncomingDocument]]:
     on = {each.type: each for each in row.plugins if not assign.switched_off(each.type)}
     areas = on["file"].fileareas if "file" in on else ()
     editors = on["onlinetext"].editorfields if "onlinetext" in on else ()
@@ -209,4 +211,8 @@ def _content(assign: Assign, row: Row) -> tuple[list[RemoteFile], str]:
         for area in areas
         for file in area.files
     ]
-    return files, "".join(editor.text or "" for editor in editors)
+    return files, [
+        document
+        for editor in editors
+        for document in text_entry(editor.text or "", editor.format == FORMAT_HTML)
+    ]

@@ -33,6 +33,8 @@ from humaninv.thresholds import set_threshold
 from humaninv.tokens import digest
 
 ACTOR = "Moodle"
+# The other formats of online text come from a plain box, where a line break is one.
+FORMAT_HTML = 1
 UnixTime = Annotated[int, Field(ge=0, le=2**34)]
 
 
@@ -73,6 +75,7 @@ class Delivery(Shape):
     modified: UnixTime
     files: list[File]
     text: str
+    format: int
 
 
 class Known(Shape):
@@ -113,7 +116,7 @@ def consume(link: Link, claims: Claims) -> None:
 
 
 def receive(link: Link, delivery: Delivery, files: list[IncomingDocument]) -> dict[str, Any]:
-    documents = files + text_entry(delivery.text)
+    documents = files + text_entry(delivery.text, delivery.format == FORMAT_HTML)
     author = delivery.author
     if (author.user is None) == (author.team is None):
         raise Malformed("A submission must have either a user or a team.")

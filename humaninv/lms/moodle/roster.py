@@ -1,5 +1,6 @@
 """Who is in a course and in which groups, as far as the token may ask."""
 
+import logging
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,8 @@ from humaninv.lms.errors import Rejected
 from humaninv.lms.link import Link
 from humaninv.lms.moodle import web_services
 from humaninv.lms.shapes import Id, Shape
+
+log = logging.getLogger(__name__)
 
 SEPARATE_GROUPS = 1
 
@@ -71,7 +74,8 @@ def roster(link: Link, course: str) -> Roster | None:
     }
     try:
         students, staff = web_services.call(link, web_services.ROSTER, list[Holders], **arguments)
-    except Rejected:
+    except Rejected as error:
+        log.warning("Course %s's work will have no names or groups. %s", course, error)
         return None
     return Roster({each.id: each for each in students.users}, [each.id for each in staff.users])
 
@@ -80,7 +84,8 @@ def grouping(link: Link, cmid: str) -> Grouping | None:
     try:
         mode = web_services.call(link, web_services.GROUP_MODE, GroupMode, cmid=cmid)
         groups = web_services.call(link, web_services.GROUPS, Groups, cmid=cmid)
-    except Rejected:
+    except Rejected as error:
+        log.warning("Assignment %s's work will have no groups. %s", cmid, error)
         return None
     return Grouping(mode.groupmode == SEPARATE_GROUPS, {each.id for each in groups.groups})
 

@@ -72,10 +72,11 @@ final class assignment {
             $this->cm->context->id, 'assignsubmission_file', 'submission_files', $submission->id, 'id', false));
     }
 
-    public function text(\stdClass $submission): string {
+    /** Its online text, and that text's format. */
+    public function text(\stdClass $submission): array {
         global $DB;
-        $where = ['submission' => $submission->id];
-        return $this->takes('onlinetext') ? trim((string) $DB->get_field('assignsubmission_onlinetext', 'onlinetext', $where)) : '';
+        $row = $this->takes('onlinetext') ? $DB->get_record('assignsubmission_onlinetext', ['submission' => $submission->id]) : null;
+        return [trim($row->onlinetext ?? ''), (int) ($row->onlineformat ?? FORMAT_HTML)];
     }
 
     /** Each member of a team has an empty row of their own too, which is not sent. */

@@ -82,8 +82,9 @@ final class protocol {
         int $modified,
         array $files,
         string $text,
+        int $format,
     ): array {
-        return compact('assignment', 'author', 'attempt', 'modified', 'files', 'text');
+        return compact('assignment', 'author', 'attempt', 'modified', 'files', 'text', 'format');
     }
 
     public static function known(string $id, array $author, bool $withdrawn): array {

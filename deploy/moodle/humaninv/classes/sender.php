@@ -40,7 +40,7 @@ final class sender {
         if (!$submission || !$this->assignment->is_to_be_sent($submission)) {
             return;
         }
-        [$files, $text] = [$this->assignment->files($submission), $this->assignment->text($submission)];
+        [$files, [$text, $format]] = [$this->assignment->files($submission), $this->assignment->text($submission)];
         $keys = array_map(fn($file) => $file->get_contenthash(), $files);
         $keys = html_is_blank($text) ? $keys : [...$keys, self::text_key($text)];
         $row = $this->row_for($submission);
@@ -50,7 +50,7 @@ final class sender {
             return;
         }
         try {
-            $answer = $this->deliver($submission, $files, $text);
+            $answer = $this->deliver($submission, $files, $text, $format);
         } catch (service_exception $problem) {
             $retry = $problem->outage ? 0 : time() + self::RETRY_SECONDS;
             $DB->update_record(self::TABLE, ['id' => $row->id, 'problem' => $problem->getMessage(), 'timeretry' => $retry]);
@@ -111,7 +111,7 @@ final class sender {
         return protocol::known($row->remoteid, $this->assignment->author($row), $removed || $row->documents === '{}');
     }
 
-    private function deliver(\stdClass $submission, array $files, string $text): array {
+    private function deliver(\stdClass $submission, array $files, string $text, int $format): array {
         [$listed, $parts, $room] = [[], [], protocol::MAX_TOTAL_BYTES];
         foreach ($files as $index => $file) {
             $fits = $file->get_filesize() <= min($room, protocol::MAX_FILE_BYTES);
@@ -123,7 +123,7 @@ final class sender {
         }
         $author = $this->assignment->author($submission);
         $delivery = protocol::delivery(
-            $this->described(), $author, $submission->attemptnumber, $submission->timemodified, $listed, $text);
+            $this->described(), $author, $submission->attemptnumber, $submission->timemodified, $listed, $text, $format);
         $answer = client::call('submission', $delivery, $parts);
         return isset($answer['documents']) ? $answer : throw new service_exception('strange');
     }
