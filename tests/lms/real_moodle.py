@@ -21,8 +21,9 @@ from tests.servers import Running, wait_for
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "moodle.md").read_text()
 PASSWORD = f"Aa1-{secrets.token_hex(8)}"
-# How Moodle shows a PHP error, an exception, or a warning for developers.
-COMPLAINTS = re.compile(r"Warning:|Notice:|Deprecated:|Fatal error|line \d+ of /.*: call to")
+# How Moodle shows a PHP error, an exception, or a warning for developers other than that
+# it has blocked a call, which one test has it do.
+COMPLAINTS = re.compile(r"Warning:|Notice:|Deprecated:|Fatal error|\+\+ (?!Blocked).*\n\* line \d")
 
 
 def build_plugin(folder):

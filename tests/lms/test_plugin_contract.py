@@ -80,16 +80,7 @@ class Plugin:
     def delivery(self, files=(), text="", by=None, to=None, attempt=0, format=1):
         listed = [call("file", n, len(data), hashlib.sha256(data).hexdigest()) for n, data in files]
         to, by = to or assignment(), by or author()
-        return call(
-            "delivery",
-            to or assignment(),
-            by or author(),
-            attempt,
-            1_790_000_000,
-            listed,
-            text,
-            format,
-        )
+        return call("delivery", to, by, attempt, 1_790_000_000, listed, text, format)
 
     def submit(self, files=(), **details):
         return self.post("submission", self.delivery(files, **details), files)
