@@ -15,6 +15,7 @@ from humaninv import audit
 from humaninv.access import author_label
 from humaninv.blind import shown_result
 from humaninv.database import Database
+from humaninv.lms.canvas.forgetting import forget_errands
 from humaninv.reviews import reviews_of
 from humaninv.store import Action, Assignment, Course, Document, File, Place, Score, Submission
 from humaninv.store.places import within
@@ -65,6 +66,7 @@ def erase(database: Database, place: Place, student: str | None = None, *, actor
         whose = "every student" if student is None else "one student"
         summary = f"Erased the work of {whose} (submissions: {erased.submissions})"
         audit.record(session, actor, Action.ERASE, place, summary, **vars(erased))
+        forget_errands(session, place, student)
         if student is not None:
             teams = Submission.id.in_(doomed.where(Submission.team_id.is_not(None)))
             session.execute(

@@ -8,7 +8,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import event
+from sqlalchemy import Connection, event
 
 from humaninv.database import Database, lock
 from humaninv.errors import UserError
@@ -34,10 +34,14 @@ def ensure_schema(settings: Settings) -> None:
     if not settings.database_url:
         return migrate(settings)
     with closing(Database(settings)) as database, database.engine.connect() as connection:
-        found = MigrationContext.configure(connection).get_current_revision()
-    if found != ScriptDirectory.from_config(_config()).get_current_head():
-        raise UserError("The database does not have this version's tables. Run `humaninv migrate`.")
-    return None
+        if is_current(connection):
+            return None
+    raise UserError("The database does not have this version's tables. Run `humaninv migrate`.")
+
+
+def is_current(connection: Connection) -> bool:
+    found = MigrationContext.configure(connection).get_current_revision()
+    return found == ScriptDirectory.from_config(_config()).get_current_head()
 
 
 def _upgrade(database: Database) -> None:

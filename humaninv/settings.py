@@ -26,6 +26,7 @@ class Settings(BaseSettings):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     public_url: str | None = Field(default=None, pattern=r"^https?://[^/\s]+/?$")
     secret_key: SecretStr | None = Field(default=None, min_length=32)
+    metrics_token: SecretStr | None = Field(default=None, min_length=16)
     lease_seconds: float = Field(default=20, ge=1)
     poll_seconds: float = Field(default=300, ge=1)
 

@@ -2,7 +2,17 @@
 
 import typer
 
-from humaninv_cli import administration, backup, connections, invite, keys, measuring, model, score, service
+from humaninv_cli import (
+    administration,
+    backup,
+    connections,
+    invite,
+    keys,
+    measuring,
+    model,
+    score,
+    service,
+)
 
 app = typer.Typer(
     help="Estimate how much of a submission came from the student.",

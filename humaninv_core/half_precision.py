@@ -8,7 +8,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 
 def half_precision(path: Path) -> bytes:
-    """Takes a padded batch of `ids` and their `lengths`, where the stored graph takes one window."""
+    """It takes a padded batch of `ids` and their `lengths`. The stored graph takes one window."""
     model = onnx.load(path)
     graph = model.graph
     tensors = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}

@@ -13,6 +13,8 @@ from humaninv.schema import migrate
 from humaninv.settings import ENV_PREFIX, Settings
 from humaninv_cli.main import app
 from humaninv_core.extract.isolated import Extractor
+from tests.lms.fake_platform import FakePlatform
+from tests.lms.sites import CanvasSite
 from tests.servers import Postgres, Redis, Running, environment
 from tests.service import Service
 
@@ -95,3 +97,19 @@ def launch(settings):
     yield start
     for running in started:
         running.stop()
+
+
+@pytest.fixture
+def canvas(service):
+    service.settings.public_url = "https://humaninv.example"
+    platform = FakePlatform(lambda: service.app.test_client().get("/lti/jwks").json)
+    yield platform
+    platform.close()
+
+
+@pytest.fixture
+def site(service, canvas):
+    """Canvas with a token, Live Events and LTI."""
+    connected = CanvasSite(service, canvas)
+    assert connected.register().status_code == 200
+    return connected

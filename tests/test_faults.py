@@ -12,9 +12,10 @@ import httpx
 import psutil
 
 from humaninv.store import Document, Score, Submission
+from humaninv.store.lms import Errand
 from tests.configurations import embedded_only, scaled_only
 from tests.servers import all_gone, free_port, wait_for
-from tests.service import HUMAN, IDS
+from tests.service import HUMAN, IDS, sample
 
 SUBMISSIONS = 500
 POISON = "This sentence kills the worker that scores it."
@@ -73,11 +74,12 @@ def kill(processes):
 
 
 def test_every_accepted_submission_ends_with_one_score_or_one_reason(
-    service, launch, configuration, request
+    service, launch, configuration, request, canvas, site
 ):
     service.settings.lease_seconds = 3
     port = free_port()
     sender = Sender(service, port)
+    site.attach(essay := canvas.add_assignment())
 
     def start():
         sizes = ["--extractors", "2", "--scorers", "2"]
@@ -89,6 +91,13 @@ def test_every_accepted_submission_ends_with_one_score_or_one_reason(
         wait_for(lambda: all_gone(victims), ignoring=psutil.NoSuchProcess)
         server = start()
 
+    def take_the_lms_away():
+        canvas.submit(essay, 1, files=[sample("human-keller.docx")])
+        assert site.notify(canvas.notice(essay, 1)).status_code == 202
+        canvas.stop()
+        wait_for(lambda: any(errand.error for errand in service.rows(Errand)))
+        canvas.start()
+
     def restart(name):
         other = request.getfixturevalue(name)
         other.stop()
@@ -98,6 +107,7 @@ def test_every_accepted_submission_ends_with_one_score_or_one_reason(
     faults = [
         lambda: kill(part(server, "score-1") + part(server, "extract-1")),
         lambda: kill(part(server, "web")),
+        take_the_lms_away,
         kill_everything,
     ]
     if configuration == "scaled":
@@ -115,14 +125,18 @@ def test_every_accepted_submission_ends_with_one_score_or_one_reason(
             scored = service.count(Score)
             wait_for(lambda before=scored: service.count(Score) > before, seconds=60)
             receipts += [(number, future.result()) for number, future in sent]
+    wait_for(lambda: service.rows(Submission, assignment_id=1))
     wait_for(lambda: not service.rows(Document, status="queued"), seconds=240)
 
     assert len(set(receipts)) == SUBMISSIONS
-    assert {id for _, id in receipts} == {row.id for row in service.rows(Submission)}
+    assert {id for _, id in receipts} == {
+        row.id for row in service.rows(Submission, assignment_id=2)
+    }
+    # One was the poison, and one more came from Canvas.
     endings = Counter((row.status, row.reason) for row in service.rows(Document))
-    assert endings == {("scored", None): SUBMISSIONS - 1, ("failed", "worker_stopped"): 1}
+    assert endings == {("scored", None): SUBMISSIONS, ("failed", "worker_stopped"): 1}
     assert service.result(dict(receipts)[0])["status"] == "failed"
-    assert service.count(Score) == SUBMISSIONS - 1
+    assert service.count(Score) == SUBMISSIONS
     logs = "".join(log.read_text() for log in server.log.parent.glob("*.log"))
     assert " ".join(HUMAN.split()[:6]) not in logs
 

@@ -8,17 +8,15 @@ from typing import Any
 from apiflask import APIFlask, HTTPError
 from flask import Response, g, render_template, request
 from flask_wtf import CSRFProtect
-from sqlalchemy import select
 from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
 from humaninv.broker import Broker
 from humaninv.database import UNAVAILABLE, Database
 from humaninv.logs import describe
 from humaninv.settings import Settings
-from humaninv.store import Connection
 from humaninv_core.extract.limits import MAX_BYTES
-from webhook import api, lms, pages
-from webhook.context import Service, close_reader, reader
+from webhook import api, lms, monitoring, pages
+from webhook.context import Service, close_reader
 
 log = logging.getLogger(__name__)
 
@@ -64,19 +62,13 @@ def create_app(settings: Settings) -> APIFlask:
     for kind in (*UNAVAILABLE, OSError):
         app.register_error_handler(kind, _storage_unavailable)
     api.install(app)
+    app.register_blueprint(monitoring.blueprint)
     lms.install(app)
     pages.install(app)
     # A key travels in a header, which another site cannot make a browser send. An LMS signs.
     protection = CSRFProtect(app)
     protection.exempt(api.blueprint)
     protection.exempt(lms.blueprint)
-
-    @app.get("/healthz")
-    def health() -> dict[str, str]:
-        """Whether the service can take submissions, for which it needs only its database."""
-        reader().execute(select(Connection.id).limit(1))
-        return {"status": "ok"}
-
     return app
 
 
@@ -100,7 +92,7 @@ def _error(error: HTTPException) -> Any:
     message = error.description
     if error.code == 413:
         message = f"A request may hold up to {MAX_REQUEST_BYTES >> 20} MB, in up to 1,000 parts."
-    if api.is_api_request() or lms.is_server_call() or request.endpoint == "health":
+    if api.is_api_request() or lms.is_server_call() or request.blueprint == "monitoring":
         return _api_error(HTTPError(error.code, message, headers=headers))
     return render_template("message.html", title=error.name, message=message), error.code, headers
 

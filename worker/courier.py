@@ -21,7 +21,7 @@ from humaninv.lms.signatures import forget_nonces
 from humaninv.lms.visits import forget_visits
 from humaninv.logs import describe
 from humaninv.settings import Settings
-from humaninv.store import Lane
+from humaninv.store import Lane, now
 from humaninv.store.lms import Errand
 
 log = logging.getLogger(__name__)
@@ -51,12 +51,14 @@ class Courier:
         self._parts = settings, database, broker
         self._database = database
         self._threads: dict[tuple[int, Lane], threading.Thread] = {}
+        self._running: set[Errand] = set()
 
     def run(self) -> None:
         tidied, failing = time.monotonic(), False
         while True:
             try:
                 self._start_turns()
+                self._renew_leases()
                 if time.monotonic() - tidied > TIDY_SECONDS:
                     self.tidy()
                     tidied = time.monotonic()
@@ -81,6 +83,11 @@ class Courier:
             for forget in (forget_nonces, forget_visits, errands.forget_failed):
                 forget(session)
 
+    def _renew_leases(self) -> None:
+        soon = now() + errands.LEASE / 2
+        ending = [each for each in self._running.copy() if each.due_at and each.due_at < soon]
+        errands.renew(self._database, ending)
+
     def _start_turns(self) -> None:
         self._threads = {key: each for key, each in self._threads.items() if each.is_alive()}
         for key in errands.waiting(self._database):
@@ -92,6 +99,7 @@ class Courier:
         """Returns whether it is worth going on to the next."""
         if (errand := errands.claim(link.database, link.id, lane)) is None:
             return False
+        self._running.add(errand)
         try:
             again_in = HANDLERS[errand.kind](link, errand)
         except SwitchedOff:
@@ -104,6 +112,8 @@ class Courier:
             log.exception("Connection %s could not %s.", link.id, errand.kind)
             errands.fail(link.database, errand, f"It met an error ({type(error).__name__}).")
             return True
+        finally:
+            self._running.remove(errand)
         errands.finish(link.database, errand, again_in)
         return True
 

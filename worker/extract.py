@@ -31,6 +31,7 @@ def extract(extractor: Extractor, lease: Lease) -> Work | None:
         digest=digest(json.dumps([connection_id, extraction.text, excluded])),
         body=extraction.text,
         excluded=excluded,
+        seconds=lease.age(),
         notices=list(extraction.notices),
     )
     with lease.write() as (session, work):

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -28,6 +29,10 @@ class Lease:
     document_id: UUID
     seconds: float
     token: UUID = field(default_factory=uuid4)
+    began: float = field(default_factory=time.monotonic)
+
+    def age(self) -> float:
+        return time.monotonic() - self.began
 
     def claim(self, stage: Stage) -> bool:
         """Take the work if it waits at this stage. Of several copies of a task, one succeeds."""

@@ -25,7 +25,7 @@ def score(scorer: Scorer, lease: Lease) -> None:
             return postpone(work, 0)
         same_text = select(Score).filter_by(model=scorer.version).join(Text)
         if known := session.scalar(same_text.filter_by(digest=text.digest).limit(1)):
-            return _finish(session, work, scorer.version, known.estimate)
+            return _finish(session, work, scorer.version, known.estimate, lease.age())
         work.running = text.digest
     # A long document in a bulk job must not keep a student's submission waiting.
     sharing = overtaking(lease, partial(score, scorer)) if work.lane is Lane.BULK else nullcontext()
@@ -36,13 +36,15 @@ def score(scorer: Scorer, lease: Lease) -> None:
     except NotScored as refusal:
         outcome = refusal
     with lease.write() as (session, work):
-        return _finish(session, work, scorer.version, outcome)
+        return _finish(session, work, scorer.version, outcome, lease.age())
 
 
-def _finish(session: Session, work: Work, model: str, outcome: Estimate | NotScored) -> None:
+def _finish(
+    session: Session, work: Work, model: str, outcome: Estimate | NotScored, seconds: float
+) -> None:
     version = {"document_id": work.document_id, "extractor": work.extractor, "model": model}
     # A document has this score already when the service returns to an earlier model.
     if isinstance(outcome, Estimate) and not session.scalar(select(Score.id).filter_by(**version)):
-        session.add(Score.of(outcome, **version))
+        session.add(Score.of(outcome, **version, seconds=seconds))
     end(work.document, work.extractor, model, outcome if isinstance(outcome, NotScored) else None)
     session.delete(work)

@@ -1,4 +1,4 @@
-"""The Celery worker. Each process serves one stage, one document at a time."""
+"""The Celery worker. Each process serves one stage, one document at a time unless on a GPU."""
 
 import logging
 import os
@@ -42,7 +42,7 @@ def perform(stage: Stage, step: Step, lease: Lease, broker: Broker) -> None:
 def _attempt(stage: Stage, step: Step, lease: Lease) -> Work | None:
     try:
         with lease.renewing():
-            return step(lease)
+            following = step(lease)
     except LeaseLost:
         raise
     except Exception as error:
@@ -50,27 +50,35 @@ def _attempt(stage: Stage, step: Step, lease: Lease) -> Work | None:
         with lease.write() as (_, work):
             retry_or_fail(work, "error", f"it met an error ({type(error).__name__})")
         return None
+    fields = {"stage": stage, "document": lease.document_id, "seconds": round(lease.age(), 3)}
+    log.info("Finished a stage.", extra={"fields": fields})
+    return following
 
 
-def load_step(stage: Stage, settings: Settings) -> Step:
-    """Does the slow set-up before any work is claimed, so that no document is blamed for it."""
+def load_step(stage: Stage, settings: Settings) -> tuple[Step, int]:
+    """The step, and how many to run at once.
+
+    The slow set-up comes before any work is claimed, so that no document is blamed for it.
+    """
     if stage is Stage.EXTRACT:
         extractor = Extractor()
         with suppress(NotScored):
             extractor.extract(b"Start the child process.", None)
-        return partial(extract, extractor)
+        return partial(extract, extractor), 1
     # Only scoring processes pay for onnxruntime, and only after the fork.
     from humaninv_core.scorer import Scorer
     from worker.score import score
 
     try:
-        return partial(score, Scorer.load(settings.model, settings.device))
+        scorer = Scorer.load(settings.model, settings.device)
     except Exception as error:
         raise UserError(f"The model could not be loaded: {error}") from error
+    return partial(score, scorer), scorer.at_once
 
 
 def run_worker(settings: Settings, stage: Stage) -> None:
-    step, database, broker = load_step(stage, settings), Database(settings), Broker(settings)
+    step, at_once = load_step(stage, settings)
+    database, broker = Database(settings), Broker(settings)
     # Under root, each process would print a screenful about a --uid option that we do not have.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     app = celery_app(settings)
@@ -93,8 +101,8 @@ def run_worker(settings: Settings, stage: Stage) -> None:
         hostname=f"{stage}-{os.getpid()}@humaninv",
         queues=[queue_name(stage, lane) for lane in Lane],
         # Inline, so a busy worker holds no other message, and a crash takes one document with it.
-        pool="solo",
-        concurrency=1,
+        pool="solo" if at_once == 1 else "threads",
+        concurrency=at_once,
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,

@@ -12,8 +12,8 @@ from humaninv.database import Database, get_or_create
 from humaninv.store import Lane, now
 from humaninv.store.lms import Errand
 
-# Every errand is safe to repeat, so one that outlasts this is at worst run twice.
-LEASE = timedelta(minutes=5)
+# Renewed while the errand runs. Every errand is safe to repeat, should a renewal come too late.
+LEASE = timedelta(seconds=30)
 # Seconds before each further try: about three days in all, to outlast a weekend's outage.
 RETRY_DELAYS = (2, 10, 60, 300, 900, *[3600] * 6, *[6 * 3600] * 11)
 KEEP_FAILED = timedelta(days=30)
@@ -56,6 +56,14 @@ def claim(database: Database, connection_id: int, lane: Lane) -> Errand | None:
         if errand := session.scalar(due.with_for_update(skip_locked=True)):
             errand.lease, errand.due_at, errand.tries = uuid4(), now() + LEASE, errand.tries + 1
         return errand
+
+
+def renew(database: Database, running: list[Errand]) -> None:
+    for errand in running:
+        errand.due_at = now() + LEASE
+        held = update(Errand).filter_by(id=errand.id, lease=errand.lease)
+        with database.write() as session:
+            session.execute(held.values(due_at=errand.due_at))
 
 
 def finish(database: Database, errand: Errand, again_in: float | None) -> None:

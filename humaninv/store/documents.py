@@ -37,6 +37,8 @@ class Text(Base):
     extractor: Mapped[str] = mapped_column(primary_key=True)
     # Equal where the model would be given the same input within one connection.
     digest: Mapped[str] = mapped_column(index=True)
+    # How long the worker took.
+    seconds: Mapped[float] = mapped_column(default=0)
     notices: Mapped[list[str]] = mapped_column(JSON)
     excluded: Mapped[list[dict[str, Any]]] = mapped_column(JSON)
     body: Mapped[str]
@@ -70,6 +72,7 @@ class Score(Base):
     low: Mapped[float]
     high: Mapped[float]
     created_at: Mapped[datetime] = mapped_column(default=now)
+    seconds: Mapped[float] = mapped_column(default=0)
     # Large, and of no use to a list of documents.
     spans: Mapped[dict[str, Any]] = mapped_column(JSON, deferred=True)
 

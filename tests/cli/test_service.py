@@ -1,5 +1,6 @@
 """The real commands, as separate processes, over HTTP."""
 
+import json
 import signal
 
 import httpx
@@ -84,6 +85,19 @@ def test_work_resumes_after_every_part_is_killed_and_no_orphan_outlives_serve(se
     children = descendants(server)
     server.process.kill()
     wait_for(lambda: all_gone(children), ignoring=psutil.NoSuchProcess)
+
+
+def test_a_worker_that_batches_as_on_a_gpu_scores_every_document(service, launch):
+    ids = [service.submit(text=f"{n}. {HUMAN[:400]}", student=str(n)) for n in range(12)]
+    as_on_a_gpu = (
+        "from humaninv_core import runtime, scorer\n"
+        "scorer.onnx_encoder = lambda graph, *_: runtime.batched_encoder(graph, runtime.CPU)"
+    )
+    worker = launch("worker", *SMALL, prelude=as_on_a_gpu)
+    wait_for(lambda: {service.result(id)["status"] for id in ids} == {"scored"})
+    assert worker.stop() == 0
+    events = [json.loads(line) for line in worker.log.read_text().splitlines() if "{" in line]
+    assert sum(event.get("stage") == "score" for event in events) >= len(ids)
 
 
 @embedded_only

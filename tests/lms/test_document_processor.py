@@ -2,6 +2,7 @@ import time
 
 from sqlalchemy import delete, update
 
+from humaninv.erasure import erase
 from humaninv.store import Assignment, Document, File, Score, Submission
 from humaninv.store.lms import Errand
 from tests.lms.sites import CanvasSite, both_ways, everything_stored, run_errands
@@ -164,6 +165,25 @@ def test_a_notice_outlasts_an_outage_and_a_revoked_access_token(service, site, c
     run_errands(service, later=True)
     assert latest_reports(canvas)[0]["processingProgress"] == "Processed"
     assert site.command("doctor").exit_code == 0
+
+
+def test_erasure_takes_the_students_failing_notice_and_no_other(service, site, canvas):
+    first, second = canvas.add_assignment(), canvas.add_assignment()
+    for id, user in [(first, 1), (first, 2), (first, 3), (second, 3)]:
+        site.attach(id)
+        canvas.submit(id, user, files=[ESSAY])
+        assert site.notify(canvas.notice(id, user)).status_code == 202
+    with service.database.write() as session:
+        session.execute(update(Errand).filter_by(kind="notice").values(error="It failed."))
+        assignment = session.get(Assignment, 1)
+        course = assignment.course
+    for place, student, left in [
+        (course.connection, "1", ["2", "3", "3"]),
+        (assignment, "3", ["2", "3"]),
+        (course, None, []),
+    ]:
+        erase(service.database, place, student, actor="test")
+        assert sorted(row.details["user"] for row in service.rows(Errand, kind="notice")) == left
 
 
 def test_a_newer_report_or_erased_work_ends_the_errand(service, site, canvas):

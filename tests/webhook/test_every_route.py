@@ -26,7 +26,8 @@ LEAST_RANK = {
 NEEDS = {name: rank for rank, names in LEAST_RANK.items() for name in names.split()}
 # These have tests of their own. The `lms` blueprint checks signatures, not people.
 ELSEWHERE = {"pages.sign_out", "pages.canvas_assignments"}
-OPEN = {"static", "health", "openapi.spec", "public.sign_in"}
+OPEN = {"static", "openapi.spec", "public.sign_in"}
+OPEN |= {"monitoring.health", "monitoring.ready", "monitoring.metrics"}
 
 
 class School:

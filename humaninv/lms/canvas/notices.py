@@ -84,6 +84,10 @@ class Notice(AnyNotice):
     assetservice: Assets
     assetreport: Reporting
 
+    @property
+    def student(self) -> str:
+        return self.variable("user_id") or self.for_user.user_id
+
 
 def receive(link: Link, token: str) -> None:
     registration = _addressee(link, token)
@@ -96,7 +100,11 @@ def receive(link: Link, token: str) -> None:
     for url in [notice.assetreport.report_url, *(each.url for each in notice.assetservice.assets)]:
         link.http.listed(url)
     key = digest(f"{notice.assetreport.report_url} {notice.submission.id}")
-    details = {"registration": registration.id, "notice": notice.model_dump(by_alias=True)}
+    details = {
+        "registration": registration.id,
+        "user": notice.student,
+        "notice": notice.model_dump(by_alias=True),
+    }
     with link.database.write() as session:
         use_once(session, link.id, notice.nonce)
         errands.ask(session, link.id, errands.Kind.NOTICE, key, Lane.LIVE, **details)
@@ -168,7 +176,7 @@ def _incoming(link: Link, notice: Notice) -> IncomingSubmission:
             **asdict(described),
             documents=[],
             attempt=attempt,
-            student=notice.variable("user_id") or user,
+            student=notice.student,
             student_name=notice.variable("user_name"),
             groups=notice.ids("sections"),
         )

@@ -74,7 +74,7 @@ def school(tmp_path_factory, endpoint):
     tokenizer = PreTrainedTokenizerFast(tokenizer_file=str(BUNDLED / TOKENIZER_FILE))
     tokenizer.save_pretrained(folder / "encoder")
     (folder / "tiny.toml").write_text(
-        f"encoder = '{folder / 'encoder'}'\nheld_out_share = 0.45\nlearning_rate = 5e-3\nepochs = 12"
+        f"encoder = '{folder / 'encoder'}'\nheld_out_share=0.45\nlearning_rate=5e-3\nepochs=12"
     )
     return folder
 
