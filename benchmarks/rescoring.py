@@ -6,42 +6,33 @@ are passed on, so point them only at servers that you can throw away.
 
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 from uuid import uuid4
 
-import httpx
 from school import CONNECTION, add_class, essay, marks
+from serving import serving, wait
 
 from humaninv.database import Database
-from humaninv.keys import create_key
 from humaninv.schema import migrate
 from humaninv.settings import Settings
 
-HUMANINV = Path(sys.executable).with_name("humaninv")
 LIVE = 5
 
 
 def prepare(documents):
-    """Returns a key."""
     migrate(Settings())
     database = Database(Settings())
     add_class(database, "essays", "a", [essay(1000) for _ in range(documents)], marks(""))
     add_class(database, "theses", "a", [essay(50_000) for _ in range(20)], marks(""))
-    with database.write() as session:
-        return create_key(session, CONNECTION)
 
 
 def time_live(client):
     form = {"course": "live", "assignment": "a", "student": uuid4().hex, "text": essay(1000)}
     start = time.perf_counter()
     id = client.post("/submissions", data=form).raise_for_status().json()["id"]
-    while (status := client.get(f"/submissions/{id}").json()["status"]) == "queued":
-        time.sleep(0.05)
-    assert status == "scored", status
+    wait(client, id, 0.05)
     return time.perf_counter() - start
 
 
@@ -70,13 +61,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ["HUMANINV_DATA_DIR"] = folder
         documents = int(sys.argv[1]) if sys.argv[1:] else 10_000
-        headers = {"Authorization": f"Bearer {prepare(documents)}"}
-        command = [HUMANINV, "serve", "--port", "0"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                url = next(line.split()[2] for line in server.stdout if line.startswith("Serving"))
-                options = {"headers": headers, "timeout": 60, "trust_env": False}
-                with httpx.Client(base_url=f"{url}/api/v1", **options) as client:
-                    measure(client, documents)
-            finally:
-                server.terminate()
+        prepare(documents)
+        with serving(CONNECTION) as (client, _):
+            measure(client, documents)

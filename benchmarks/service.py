@@ -1,12 +1,11 @@
-"""Times a running `humaninv serve` over HTTP: python benchmarks/service.py [ESSAYS]
+"""Times a running `humaninv serve` over HTTP: python benchmarks/service.py CORPUS [--thesis]
 
 It uses a temporary data folder. HUMANINV_DATABASE_URL and HUMANINV_BROKER_URL are passed on, so
-point them only at servers that you can throw away.
+point them only at servers that you can throw away. The clients run on the same cores.
 """
 
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -16,68 +15,81 @@ from pathlib import Path
 from uuid import uuid4
 
 import docx
-import httpx
-
-from humaninv_cli.demo import SAMPLES
-
-HUMANINV = Path(sys.executable).with_name("humaninv")
-WORDS = ((SAMPLES / "human-franklin.txt").read_text().split() * 4)[:1000]
+import psutil
+from serving import serving, wait
+from speed import ESSAYS, corpus_essays
 
 
-def essay():
-    """A 1,000-word DOCX, unlike any other so that no stored score is reused."""
+def as_docx(words):
     document, data = docx.Document(), BytesIO()
-    document.add_paragraph(f"{' '.join(WORDS)} {uuid4().hex}.")
+    document.add_paragraph(" ".join(words))
     document.save(data)
     return data.getvalue()
 
 
 def post(client, data):
     form = {"course": "benchmark", "assignment": "essay", "student": uuid4().hex}
-    response = client.post("/submissions", data=form, files={"file": ("essay.docx", data)})
+    response = client.post("/submissions", data=form, files={"file": ("essay", data)})
     return response.raise_for_status().json()["id"]
 
 
-def wait(client, id, pause):
-    while (status := client.get(f"/submissions/{id}").json()["status"]) == "queued":
-        time.sleep(pause)
-    assert status == "scored", status
-
-
-def measure(client, count):
-    idle = []
-    for data in [essay() for _ in range(11)]:
-        start = time.perf_counter()
-        wait(client, post(client, data), 0.02)
-        idle.append(time.perf_counter() - start)
-    essays = [essay() for _ in range(count)]
+def timed(function, *arguments):
     start = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - start
+
+
+def post_all(client, files):
     with ThreadPoolExecutor(8) as pool:
-        ids = list(pool.map(lambda data: post(client, data), essays))
-    accepted = time.perf_counter() - start
-    for id in reversed(ids):
-        wait(client, id, 0.2)
-    scored = time.perf_counter() - start
-    print("| measure | result |\n| --- | --- |")
-    print(f"| Post to result when idle, median of 10 | {statistics.median(idle[1:]):.2f} s |")
-    print(f"| Intake of {count} essays from 8 clients | {count / accepted:.0f} a second |")
-    print(f"| The same, to their stored scores | {count / scored:.1f} a second |")
+        return list(pool.map(lambda data: post(client, data), files))
+
+
+def score_all(client, files, pause):
+    for id in reversed(post_all(client, files)):
+        wait(client, id, pause)
+
+
+def paced(client, files, rate):
+    """The time of each post, counted from when it was due."""
+    start = time.perf_counter()
+
+    def send(number, data):
+        time.sleep(max(0, (due := start + number / rate) - time.perf_counter()))
+        post(client, data)
+        return time.perf_counter() - due
+
+    with ThreadPoolExecutor(32) as pool:
+        return list(pool.map(send, range(len(files)), files))
+
+
+def peak_megabytes(pid):
+    """Of the largest process, which is a scorer."""
+    statuses = (Path(f"/proc/{each.pid}/status") for each in psutil.Process(pid).children())
+    return max(int(path.read_text().split("VmHWM:")[1].split()[0]) for path in statuses) / 1024
+
+
+def figures(client, pid, texts):
+    files, words = [text.encode() for text in texts], " ".join(texts[ESSAYS:]).split()
+    essays = [as_docx(words[start : start + 1000]) for start in range(0, 11_000, 1000)]
+    idle = [timed(score_all, client, [data], 0.02) for data in essays]
+    yield "A 1,000-word DOCX when idle, post to result", f"{statistics.median(idle[1:]):.2f} s"
+    seconds = timed(score_all, client, files[:ESSAYS], 0.2)
+    yield f"The {ESSAYS} essays, first post to last result", f"{seconds:.1f} s"
+    yield "A scorer's peak memory by then", f"{peak_megabytes(pid):.0f} MB"
+    if "--thesis" in sys.argv:
+        seconds = timed(score_all, client, [as_docx(words[:199_000])], 0.5)
+        yield "A 199,000-word DOCX", f"{seconds:.0f} s, {peak_megabytes(pid):.0f} MB"
+    delays = paced(client, files[ESSAYS : ESSAYS + 500], 50)
+    p99 = statistics.quantiles(delays, n=100)[-1]
+    yield "Intake at 50 a second while scoring, p99", f"{p99 * 1000:.0f} ms"
+    seconds = timed(post_all, client, files[ESSAYS + 500 : ESSAYS + 1500])
+    yield "Intake from 8 clients while scoring", f"{1000 / seconds:.0f} a second"
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ["HUMANINV_DATA_DIR"] = folder
-        server = subprocess.Popen(
-            [HUMANINV, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True
-        )
-        try:
-            url = next(line.split()[2] for line in server.stdout if line.startswith("Serving on"))
-            key = subprocess.check_output([HUMANINV, "keys", "create", "benchmark"], text=True)
-            headers = {"Authorization": f"Bearer {key.strip()}"}
-            with httpx.Client(
-                base_url=f"{url}/api/v1", headers=headers, timeout=60, trust_env=False
-            ) as client:
-                measure(client, int(sys.argv[1]) if sys.argv[1:] else 150)
-        finally:
-            server.terminate()
-            server.wait()
+        with serving("benchmark") as (client, pid):
+            print("| measure | result |\n| --- | --- |")
+            for name, figure in figures(client, pid, corpus_essays(Path(sys.argv[1]))):
+                print(f"| {name} | {figure} |", flush=True)

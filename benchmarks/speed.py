@@ -1,4 +1,4 @@
-"""Times `humaninv score` beside an open detector: python benchmarks/speed.py CORPUS [ESSAYS]
+"""Times `humaninv score` beside an open detector: python benchmarks/speed.py CORPUS
 
 CORPUS is a corpus file or a folder of them, from which the essays are drawn. Each contender is a
 fresh process that reads every word of the same text files. Needs the `train` extra.
@@ -13,9 +13,11 @@ import time
 from pathlib import Path
 from random import Random
 
+from serving import HUMANINV
+
 from humaninv_core.labeling.corpus import Row, read_rows
 
-HUMANINV = Path(sys.executable).with_name("humaninv")
+ESSAYS = 150
 PEER = [sys.executable, Path(__file__).with_name("peer.py")]
 
 
@@ -32,18 +34,22 @@ def median_seconds(*command):
     return statistics.median(run(*command)[0] for _ in range(5))
 
 
-def main(folder, corpus, count):
+def corpus_essays(corpus):
     texts = [row.text for row in read_rows([corpus], Row) if len(row.text.split()) >= 250]
     Random(0).shuffle(texts)
+    return texts
+
+
+def main(folder, texts):
     (essays := folder / "essays").mkdir()
-    for number, text in enumerate(texts[:count]):
+    for number, text in enumerate(texts[:ESSAYS]):
         (essays / f"{number}.txt").write_text(text)
     (short := folder / "short.txt").write_text(" ".join(texts[-1].split()[:250]))
     run(*PEER, "export", folder)
 
-    words = sum(len(text.split()) for text in texts[:count])
+    words = sum(len(text.split()) for text in texts[:ESSAYS])
     print(
-        f"| {count} essays, {words:,} words | seconds | times the peer | MB |\n"
+        f"| {ESSAYS} essays, {words:,} words | seconds | times the peer | MB |\n"
         + "| --- " * 4
         + "|"
     )
@@ -63,4 +69,4 @@ def main(folder, corpus, count):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch), Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 150)
+        main(Path(scratch), corpus_essays(Path(sys.argv[1])))
