@@ -18,9 +18,9 @@ def half_precision(path: Path) -> bytes:
             unquantised[node.output[0]] = node.input[0]
         elif node.op_type == "MatMulIntegerToFloat":
             data, weight, _, scale, _, _, *bias = node.input
-            tensors[weight] = (tensors[weight] * tensors[scale]).astype(np.float16)
-            product = [f"{weight}.product"] if bias else node.output
-            nodes.append(helper.make_node("MatMul", [unquantised[data], weight], product))
+            tensors[halves := f"{weight}.half"] = tensors[weight] * tensors[scale]
+            product = [f"{node.output[0]}.product"] if bias else node.output
+            nodes.append(helper.make_node("MatMul", [unquantised[data], halves], product))
             if bias:
                 nodes.append(helper.make_node("Add", [*product, *bias], node.output))
         else:

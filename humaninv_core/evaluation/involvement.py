@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.stats import spearmanr
@@ -12,7 +13,7 @@ from humaninv_core.labeling.labels import Labelled
 from humaninv_core.manifest import ErrorRates
 from humaninv_core.training.examples import is_rewrite
 
-Line = dict[str, str | int | float | None]
+Line = dict[str, Any]
 
 THRESHOLDS = [tenth / 10 for tenth in range(1, 10)]
 _LENGTHS = (100, 150, 300, 600)

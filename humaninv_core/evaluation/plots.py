@@ -11,11 +11,9 @@ from humaninv_core.evaluation.predictions import Prediction
 
 def plot(predictions: Sequence[Prediction], tables: dict[str, list[Line]], path: Path) -> None:
     figure = Figure(figsize=(14, 11), layout="constrained")
-    panels = figure.subplot_mosaic(
-        [["scatter"] * 2 + ["threshold"] * 2] * 3
-        + [["generator", "prompt", "words", "proficiency"]] * 2
-    )
-    scatter = panels.pop("scatter")
+    grid = figure.add_gridspec(5)
+    top, bottom = figure.add_subfigure(grid[:3]), figure.add_subfigure(grid[3:])
+    scatter, curves = top.subplots(1, 2)
     for kind, marker in zip(sorted({p.row.kind for p in predictions}), "o^sDv", strict=False):
         points = [(p.truth, p.involvement) for p in predictions if p.row.kind == kind]
         scatter.scatter(*zip(*points, strict=True), s=9, alpha=0.45, marker=marker, label=kind)
@@ -23,14 +21,15 @@ def plot(predictions: Sequence[Prediction], tables: dict[str, list[Line]], path:
     scatter.set(xlabel="true involvement", ylabel="estimate", title="Predicted against true")
     scatter.legend()
 
-    curves, lines = panels.pop("threshold"), tables["By threshold"]
+    lines = tables["By threshold"]
     for measure in list(lines[0])[1:]:
         style = "--" if "baseline" in measure else "-"
         curves.plot(THRESHOLDS, [line[measure] for line in lines], style, marker="o", label=measure)
     curves.set(xlabel="BST", title="Human against machine, at each threshold")
     curves.legend()
 
-    for name, bars in panels.items():
+    breakdowns = ("generator", "prompt", "words", "proficiency")
+    for name, bars in zip(breakdowns, bottom.subplots(1, 4), strict=True):
         lines = tables[f"By {name}"]
         names = [f"{str(line['kind']).split()[0]}: {line[name]}" for line in lines]
         bars.barh(names, [line["MSE"] for line in lines])

@@ -31,9 +31,11 @@ class Row(BaseModel):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         self.group = self.group or self.id
-        if self.kind in ("edited", "expanded", "continued") and not (
-            self.human_input and self.human_input.strip()
-        ):
+        # A continuation may begin at the very first word, if its ranges say so.
+        needs_input = self.kind in ("edited", "expanded") or (
+            self.kind == "continued" and self.machine is None
+        )
+        if needs_input and not (self.human_input or "").strip():
             raise ValueError(f"a row of kind {self.kind} needs human_input")
         return self
 

@@ -60,7 +60,9 @@ def label_row(row: Row, labeller: Labeller, matcher: Callable[[], Matcher]) -> L
 
     text = " ".join(row.text[word.start : word.end] for word in kept)
     return Labelled(
-        **row.model_dump() | {"text": text, "machine": None},
+        **row.model_dump(exclude={"text", "machine"}),
+        text=text,
+        machine=[],  # its offsets were those of the text before pasting
         key=_key(row, labeller),
         labeller=labeller,
         words=words,

@@ -92,7 +92,7 @@ def fit_crf(samples: Sequence[Sample], readings: Sequence[Reading]) -> Crf:
     ]
 
     def errors(crf: Crf) -> int:
-        return sum(np.count_nonzero(machine_words(odds, crf) != truth) for odds, truth in pairs)
+        return sum(int((machine_words(odds, crf) != truth).sum()) for odds, truth in pairs)
 
     candidates = product((-1, -0.5, 0, 0.5, 1), (2, 4, 8, 12))
     crf = min((Crf(bias=bias, switch=switch) for bias, switch in candidates), key=errors)

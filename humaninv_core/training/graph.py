@@ -19,6 +19,8 @@ from humaninv_core.training.quantising import Quantised
 _FUSED = {"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 # How far GELU goes below zero.
 _GELU_DIP = 0.17
+# Rounding in the lowest layers moves a score several times as far as in the others.
+_DELICATE_LAYERS = 2
 EMBEDDINGS = "encoder.embeddings"
 
 
@@ -27,11 +29,11 @@ class _Graph:
         self.weights, self.quantised = network.state_dict(), quantised
         self.epsilon = network.config.layer_norm_eps
         self.nodes: list[onnx.NodeProto] = []
-        self.tensors: list[TensorProto] = []
+        self.tensors: dict[str, TensorProto] = {}
 
     def tensor(self, value: Any, name: str = "") -> str:
         name = name or f"constant.{len(self.tensors)}"
-        self.tensors.append(numpy_helper.from_array(np.asarray(value), name))
+        self.tensors[name] = numpy_helper.from_array(np.asarray(value), name)
         return name
 
     def weight(self, name: str) -> str:
@@ -71,17 +73,26 @@ class _Graph:
         inputs = self.as_bytes(self.smoothed(states, names[0]))
         return [self.product(inputs, name, self.weight(f"{name}.bias")) for name in names]
 
-    def linear_by_token(self, states: str, name: str) -> str:
-        """Each token gets its own scale, which GELU's output needs.
-
-        Most of it is slightly negative. On the scale of the window's loudest token all that would
-        round to zero, and involvement would read about 0.05 too low.
-        """
-        smooth = self.smoothed(states, name)
+    def by_token(self, smooth: str, name: str) -> str:
+        """A product in which each token has its own scale."""
         least = self.tensor(_GELU_DIP * self.quantised[name].smoothing.max())
         peaks = self.op("Max", self.op("ReduceMax", smooth, self.tensor([-1])), least)
-        product = self.product(self.as_bytes(self.op("Div", smooth, peaks)), name)
-        return self.op("Add", self.op("Mul", product, peaks), self.weight(f"{name}.bias"))
+        return self.op(
+            "Mul", self.product(self.as_bytes(self.op("Div", smooth, peaks)), name), peaks
+        )
+
+    def after_gelu(self, states: str, name: str, *, by_sign: bool) -> str:
+        """Most of GELU's output is slightly negative, and a little of it is large.
+
+        On the scale of a window's loudest token the small part would round to zero, and involvement
+        would read about 0.05 too low. `by_sign` gives that part a product of its own.
+        """
+        smooth, bias = self.smoothed(states, name), self.weight(f"{name}.bias")
+        if not by_sign:
+            return self.op("Add", self.by_token(smooth, name), bias)
+        positive = self.op("Relu", smooth)
+        negative = self.as_bytes(self.op("Sub", smooth, positive))
+        return self.op("Add", self.by_token(positive, name), self.product(negative, name, bias))
 
     def add_and_norm(self, states: str, residual: str, name: str) -> str:
         parameters = self.weight(f"{name}.LayerNorm.weight"), self.weight(f"{name}.LayerNorm.bias")
@@ -113,13 +124,16 @@ class _Graph:
         )
         return self.add_and_norm(words, context, EMBEDDINGS)
 
-    def layer(self, states: str, name: str, heads: int) -> str:
+    def layer(self, states: str, at: int, heads: int) -> str:
+        name = f"encoder.encoder.layer.{at}"
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
         context = self.op("MultiHeadAttention", *self.linear(states, *parts), num_heads=heads)
         (attended,) = self.linear(context, f"{name}.attention.output.dense")
         states = self.add_and_norm(attended, states, f"{name}.attention.output")
         (wide,) = self.linear(states, f"{name}.intermediate.dense")
-        narrow = self.linear_by_token(self.op("Gelu", wide), f"{name}.output.dense")
+        narrow = self.after_gelu(
+            self.op("Gelu", wide), f"{name}.output.dense", by_sign=at < _DELICATE_LAYERS
+        )
         return self.add_and_norm(narrow, states, f"{name}.output")
 
     def first_token_pooled(self, outputs: str) -> str:
@@ -131,7 +145,7 @@ def build_graph(network: Network, quantised: dict[str, Quantised]) -> onnx.Model
     config, graph = network.config, _Graph(network, quantised)
     states = graph.embed(network)
     for at in range(config.num_hidden_layers):
-        states = graph.layer(states, f"encoder.encoder.layer.{at}", config.num_attention_heads)
+        states = graph.layer(states, at, config.num_attention_heads)
     heads = graph.op("Transpose", graph.weight("heads.weight"))
     outputs = graph.op("Add", graph.op("MatMul", states, heads), graph.weight("heads.bias"))
     if network.recipe.pooling == "first":
@@ -142,7 +156,7 @@ def build_graph(network: Network, quantised: dict[str, Quantised]) -> onnx.Model
             "humaninv",
             [helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"])],
             [helper.make_tensor_value_info(outputs, TensorProto.FLOAT, [1, "tokens", 3])],
-            graph.tensors,
+            list(graph.tensors.values()),
         ),
         opset_imports=[helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)],
         ir_version=10,

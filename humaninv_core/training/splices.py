@@ -28,7 +28,7 @@ class Sample:
 
     @classmethod
     def of(cls, row: Labelled) -> Self:
-        supplied = row.supplied or [np.nan] * len(row.words)
+        supplied = np.array(row.supplied or np.full(len(row.words), np.nan))
         columns = [row.word_recall, supplied, row.machine_worded]
         return cls(row.words, np.array(columns, dtype=np.float32).T)
 

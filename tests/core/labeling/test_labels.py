@@ -59,6 +59,7 @@ def test_a_rewrite_is_labelled_by_lemma_and_by_surviving_runs(matcher):
 def test_a_continuation_is_machine_worded_from_the_inputs_end(matcher):
     row = label(matcher, kind="continued", text=f"{DRAFT} {REWRITE}", human_input=DRAFT)
     assert row.machine_worded.index(True) == len(DRAFT.split())
+    assert all(label(matcher, kind="continued", text=REWRITE, machine=[(0, 99)]).machine_worded)
 
 
 def test_what_is_unknown_is_masked_or_left_out(matcher):
