@@ -1,11 +1,11 @@
 """Fits what turns the network's outputs into an estimate, on text that it never trained on."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import product, starmap
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.isotonic import IsotonicRegression
+from sklearn.isotonic import IsotonicRegression, isotonic_regression
 
 from humaninv_core.manifest import Band, Calibration, Crf, Scale
 from humaninv_core.passages import machine_words, runs
@@ -17,9 +17,10 @@ Values = NDArray[np.float64]
 KNOTS = np.linspace(-0.1, 1.05, 24).round(2)
 BAND_WORDS = (60, 120, 300)
 # Each end of the interval is taken from about this many of the nearest held-out texts.
-NEIGHBOURS = 80
-# The share of wholly human texts that may be shown a machine passage.
-FALSE_PASSAGES = 0.005
+NEIGHBOURS = 200
+# The share of wholly human texts that may be shown a machine passage. About 1% of the training
+# corpora's "human" rows read as an LLM's, and a lower share would be set by those alone.
+FALSE_PASSAGES = 0.02
 
 
 def uncalibrated() -> Calibration:
@@ -47,8 +48,8 @@ def _band_ends(raw: Values, truth: Values, lengths: Values, words: int) -> tuple
             for knot in KNOTS
         ]
     )
-    # Both ends must rise with the output, and are only ever moved outwards to do so.
-    return np.minimum.accumulate(lower[::-1])[::-1], np.maximum.accumulate(upper)
+    # Both ends must rise with the output.
+    return isotonic_regression(lower), isotonic_regression(upper)
 
 
 def fit_calibration(
@@ -85,7 +86,7 @@ def _listed(values: Values) -> list[float]:
 
 
 def fit_crf(samples: Sequence[Sample], readings: Sequence[Reading]) -> Crf:
-    """The chain that mislabels the fewest words, then the evidence that human texts stay under."""
+    """The chain that mislabels the fewest words, of those that seldom mark a human text."""
     pairs = [
         (reading.machine_odds, sample.labels[:, 2] > 0.5)
         for sample, reading in zip(samples, readings, strict=True)
@@ -94,12 +95,14 @@ def fit_crf(samples: Sequence[Sample], readings: Sequence[Reading]) -> Crf:
     def errors(crf: Crf) -> int:
         return sum(int((machine_words(odds, crf) != truth).sum()) for odds, truth in pairs)
 
-    candidates = product((-1, -0.5, 0, 0.5, 1), (2, 4, 8, 12))
-    crf = min((Crf(bias=bias, switch=switch) for bias, switch in candidates), key=errors)
-    strongest = [
-        max(((odds[a:b] + crf.bias).sum() for a, b in runs(machine_words(odds, crf))), default=0)
-        for odds, truth in pairs
-        if not truth.any()
-    ]
-    least = float(np.quantile(strongest or [0], 1 - FALSE_PASSAGES))
-    return crf.model_copy(update={"least_evidence": round(least, 2)})
+    def guarded(bias: float, switch: float) -> Crf:
+        crf = Crf(bias=bias, switch=switch)
+        strongest = [
+            max(((odds[a:b] + bias).sum() for a, b in runs(machine_words(odds, crf))), default=0)
+            for odds, truth in pairs
+            if not truth.any()
+        ]
+        least = float(np.quantile(strongest or [0], 1 - FALSE_PASSAGES))
+        return Crf(bias=bias, switch=switch, least_evidence=round(least, 2))
+
+    return min(starmap(guarded, product((-1, -0.5, 0, 0.5), (4, 8, 16))), key=errors)

@@ -23,9 +23,10 @@ from humaninv_core.scorer import MIN_WORDS, Scorer
 from humaninv_core.training.calibrating import fit_calibration, fit_crf, uncalibrated
 from humaninv_core.training.examples import is_usable, samples
 from humaninv_core.training.graph import build_graph
+from humaninv_core.training.network import Network
 from humaninv_core.training.quantising import quantise
 from humaninv_core.training.run import Run
-from humaninv_core.windows import Windower
+from humaninv_core.windows import Integers, Windower
 
 # How far the exported model's involvement may lie from the torch model's.
 MEAN_DRIFT, WORST_DRIFT = 0.01, 0.03
@@ -65,6 +66,16 @@ def read_all(scorer: Scorer, texts: Sequence[list[str]], track: Track, doing: st
         return list(track(pool.map(scorer.read, texts), len(texts), description=doing))
 
 
+def _write_graph(network: Network, windows: list[Integers], path: Path) -> bytes:
+    """Rounding lowers the outputs a little on average, so that is measured and given back."""
+    quantised = quantise(network, windows)
+    path.write_bytes(build_graph(network, quantised).SerializeToString())
+    exact, rounded = network.encode(windows), onnx_encoder(path, "cpu")(windows)
+    offsets = (np.concatenate(exact) - np.concatenate(rounded)).mean(0)
+    path.write_bytes(graph := build_graph(network, quantised, offsets).SerializeToString())
+    return graph
+
+
 def export(run: Run, rows: Sequence[Labelled], out: Path, track: Track) -> Exported:
     """Nothing is written to `out` unless the whole model passes."""
     recipe = run.facts.recipe
@@ -87,11 +98,10 @@ def export(run: Run, rows: Sequence[Labelled], out: Path, track: Track) -> Expor
     windower = Windower(run.tokenizer, recipe.max_tokens)
     typical = [windower.cut(text) for text in words[-_SMOOTHING_TEXTS:]]
     windows = [windower.framed(tokens.ids[tokens.windows[0]]) for tokens in typical]
-    graph = build_graph(run.network, quantise(run.network, windows)).SerializeToString()
 
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        (folder / GRAPH_FILE).write_bytes(graph)
+        graph = _write_graph(run.network, windows, folder / GRAPH_FILE)
         exported = Scorer(source.manifest, run.tokenizer, onnx_encoder(folder / GRAPH_FILE, "cpu"))
         readings = read_all(exported, words, track, "Calibrating")
         calibration = fit_calibration(texts, readings, run.facts.scale)

@@ -15,6 +15,7 @@ from onnx import TensorProto, helper, numpy_helper
 from humaninv_core.training.embeddings import CodedEmbedding
 from humaninv_core.training.network import Network
 from humaninv_core.training.quantising import Quantised
+from humaninv_core.windows import Floats
 
 _FUSED = {"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 # How far GELU goes below zero.
@@ -141,13 +142,17 @@ class _Graph:
         return self.op("Where", self.tensor([True, False, False]), first, outputs)
 
 
-def build_graph(network: Network, quantised: dict[str, Quantised]) -> onnx.ModelProto:
+def build_graph(
+    network: Network, quantised: dict[str, Quantised], offsets: Floats | float = 0
+) -> onnx.ModelProto:
+    """`offsets` are added to the three outputs."""
     config, graph = network.config, _Graph(network, quantised)
     states = graph.embed(network)
     for at in range(config.num_hidden_layers):
         states = graph.layer(states, at, config.num_attention_heads)
     heads = graph.op("Transpose", graph.weight("heads.weight"))
-    outputs = graph.op("Add", graph.op("MatMul", states, heads), graph.weight("heads.bias"))
+    bias = graph.tensor(graph.weights["heads.bias"].numpy() + offsets, "heads.bias")
+    outputs = graph.op("Add", graph.op("MatMul", states, heads), bias)
     if network.recipe.pooling == "first":
         outputs = graph.first_token_pooled(outputs)
     model = helper.make_model(
