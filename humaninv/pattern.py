@@ -29,7 +29,7 @@ LITTLE, MOST = 0.15, 0.7
 # Involvement. A rewritten draft starts at about 0.38, and a question alone gives under 0.15.
 CONTINUED_UNDER, OWN_FROM, REWORDED_FROM, GENERATED_UNDER = 0.8, 0.65, 0.35, 0.25
 # An interval that is wider than this fits nearly every way of working.
-WIDEST = 0.8
+WIDEST = 0.9
 
 
 def machine_share(extraction: Extraction, estimate: Estimate) -> float:
