@@ -1,7 +1,10 @@
 """Transactions that mean the same on SQLite and PostgreSQL."""
 
 import sqlite3
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
@@ -18,11 +21,13 @@ Row = TypeVar("Row", bound=Base)
 UNAVAILABLE = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError)
 
 DATABASE_FILE = "humaninv.db"
+SQLITE_WAIT_SECONDS = 30
 SQLITE_PRAGMAS = (
     "foreign_keys = ON",
     "synchronous = FULL",  # a 202 must survive a power cut
     "secure_delete = ON",  # erased text must not linger in free pages
 )
+_LOCK = sa.text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
 
 
 class Database:
@@ -35,11 +40,14 @@ class Database:
             url,
             hide_parameters=True,
             pool_pre_ping=not is_sqlite,
-            connect_args={"timeout": 30} if is_sqlite else {"connect_timeout": 5},
+            connect_args={"timeout": SQLITE_WAIT_SECONDS} if is_sqlite else {"connect_timeout": 5},
         )
         if is_sqlite:
             sa.event.listen(self.engine, "connect", _prepare_sqlite)
             sa.event.listen(self.engine, "begin", _begin_sqlite)
+        self._writing = threading.Lock()
+        self._turn: Callable[[], AbstractContextManager[None]]
+        self._turn = self._writing_alone if is_sqlite else nullcontext
         self._reader = sessionmaker(self.engine)
         self._writer = sessionmaker(
             self.engine.execution_options(writes=True), expire_on_commit=False
@@ -49,9 +57,21 @@ class Database:
         """A session that is never committed. Use it in a `with` block."""
         return self._reader()
 
-    def write(self) -> AbstractContextManager[Session]:
+    @contextmanager
+    def write(self) -> Iterator[Session]:
         """Commits when the block ends. Keep it short: on SQLite it shuts out all other writers."""
-        return self._writer.begin()
+        with self._turn(), self._writer.begin() as session:
+            yield session
+
+    @contextmanager
+    def _writing_alone(self) -> Iterator[None]:
+        """SQLite keeps no queue: its writers sleep and try again, and an unlucky one starves."""
+        if not self._writing.acquire(timeout=SQLITE_WAIT_SECONDS):
+            raise sa.exc.TimeoutError("Other writers hold the database.")
+        try:
+            yield
+        finally:
+            self._writing.release()
 
     def close(self) -> None:
         self.engine.dispose()
@@ -60,19 +80,29 @@ class Database:
 def lock(session: Session, name: str) -> None:
     """Wait for other transactions that took this name. SQLite's writers already take turns."""
     if session.get_bind().dialect.name == "postgresql":
-        session.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(name, 0))))
+        session.execute(_LOCK, {"name": name})
 
 
 def get_or_create(
     session: Session, table: type[Row], defaults: dict[str, Any] | None = None, **key: Any
 ) -> Row:
     """The row with this unique key, even when another transaction is creating it too."""
-    find = sa.select(table).filter_by(**key)
-    if row := session.scalar(find):
-        return row
-    dialect = postgresql if session.get_bind().dialect.name == "postgresql" else sqlite
-    session.execute(dialect.insert(table).values(key | (defaults or {})).on_conflict_do_nothing())
-    return session.scalars(find).one()
+    find, create = _statements(table, tuple(key), session.get_bind().dialect.name)
+    return (
+        session.scalar(find, key)
+        or session.scalar(create, [key | (defaults or {})])
+        or session.scalars(find, key).one()
+    )
+
+
+@cache
+def _statements(table: type[Base], key: tuple[str, ...], dialect: str) -> tuple[Any, Any]:
+    """Built once, because building one takes longer than running it."""
+    insert = postgresql.insert if dialect == "postgresql" else sqlite.insert
+    return (
+        sa.select(table).filter_by(**{name: sa.bindparam(name) for name in key}),
+        insert(table).on_conflict_do_nothing().returning(table),
+    )
 
 
 def _url(settings: Settings) -> sa.URL:

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import IO, Self
 from uuid import UUID
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from humaninv.broker import Broker
@@ -29,6 +29,13 @@ from humaninv.store import (
 from humaninv.tokens import digest
 from humaninv_core.extract.limits import MAX_BYTES, too_large
 from humaninv_core.results import NotScored
+
+_HISTORY = (
+    select(Submission)
+    .filter_by(assignment_id=bindparam("assignment"), author=bindparam("author"))
+    .order_by(Submission.attempt, Submission.submitted_at, Submission.version)
+    .execution_options(populate_existing=True)
+)
 
 
 class SwitchedOff(UserError):
@@ -142,12 +149,7 @@ def record_assignment(
 def locked_history(session: Session, assignment_id: int, author: str) -> Sequence[Submission]:
     """An author's versions, oldest first. Others who would change them wait for the commit."""
     lock(session, digest(f"{assignment_id} {author}"))
-    return session.scalars(
-        select(Submission)
-        .filter_by(assignment_id=assignment_id, author=author)
-        .order_by(Submission.attempt, Submission.submitted_at, Submission.version)
-        .execution_options(populate_existing=True)
-    ).all()
+    return session.scalars(_HISTORY, {"assignment": assignment_id, "author": author}).all()
 
 
 def set_groups(versions: Iterable[Submission], groups: Collection[str]) -> None:
@@ -231,7 +233,8 @@ def _add_documents(
         if isinstance(incoming.content, NotScored):
             end(document, refusal=incoming.content)
         else:
-            document.file = store_file(session, connection_id, incoming.content)
+            with session.no_autoflush:
+                document.file = store_file(session, connection_id, incoming.content)
             work.append(begin(Work(document=document, lane=lane), Stage.EXTRACT))
             session.add(work[-1])
     return work

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import Session
 
 from humaninv import audit
@@ -13,6 +13,8 @@ from humaninv.store import Action, ApiKey, Connection, now
 from humaninv.tokens import digest, new_token
 
 PREFIX_LENGTH = 12
+_WORKS = or_(ApiKey.ends_at.is_(None), ApiKey.ends_at > bindparam("now", callable_=now))
+_BY_KEY = select(Connection).join(ApiKey).where(ApiKey.digest == bindparam("digest"), _WORKS)
 
 
 def connection_named(session: Session, name: str) -> Connection:
@@ -40,7 +42,7 @@ def revoke_keys(
     actor: str = audit.COMMAND_LINE,
 ) -> int:
     """End a connection's keys, or only the one with this prefix. Returns how many."""
-    query = select(ApiKey).filter_by(connection=connection_named(session, name)).where(_works())
+    query = select(ApiKey).filter_by(connection=connection_named(session, name)).where(_WORKS)
     if prefix is not None:
         query = query.filter_by(prefix=prefix[:PREFIX_LENGTH])
     keys = session.scalars(query).all()
@@ -52,9 +54,7 @@ def revoke_keys(
 
 
 def connection_for_key(session: Session, key: str) -> Connection | None:
-    return session.scalar(
-        select(Connection).join(ApiKey).where(ApiKey.digest == digest(key), _works())
-    )
+    return session.scalar(_BY_KEY, {"digest": digest(key)})
 
 
 def keys_of(session: Session, connection: Connection) -> Sequence[ApiKey]:
@@ -66,7 +66,3 @@ def key_state(key: ApiKey) -> str:
     if key.ends_at is None:
         return "works"
     return "revoked" if key.ends_at <= now() else f"until {key.ends_at:%F %R} UTC"
-
-
-def _works() -> ColumnElement[bool]:
-    return or_(ApiKey.ends_at.is_(None), ApiKey.ends_at > now())

@@ -62,7 +62,9 @@ def everything(
     with configured() as settings, listen(host, port) as listener:
         migrate(settings)
         url = local_url(listener)
-        parts = web_parts(settings, listener, 1) | worker_parts(settings, extractors, scorers)
+        # SQLite takes one writer at a time, so there a second web process only waits for the first.
+        web = web_parts(settings, listener, 2 if settings.database_url else 1)
+        parts = web | worker_parts(settings, extractors, scorers)
         with transaction(settings) as session:
             link = sign_in_link(session, operator(session), settings.base_url())
         with Supervisor(parts) as supervisor:

@@ -75,7 +75,9 @@ class Supervisor:
 
 def _run(part: Callable[[], None], supervisor: int) -> None:
     # A group of its own: Ctrl-C reaches only the supervisor, and a part's children end with it.
-    os.setsid()
+    # Not a session, since Linux shares the processor among those whatever their priority.
+    os.setpgrp()
+    signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)

@@ -1,5 +1,6 @@
 """Serving the application with gunicorn."""
 
+import gc
 import socket
 
 from flask import Flask
@@ -46,7 +47,10 @@ class WebServer(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Flask:
-        return create_app(self._settings)
+        app = create_app(self._settings)
+        # Else each full collection walks all that was imported, and stalls every request.
+        gc.freeze()
+        return app
 
 
 def run_web(settings: Settings, listener: socket.socket, processes: int) -> None:

@@ -24,6 +24,9 @@ from worker.lease import Lease, LeaseLost
 
 log = logging.getLogger(__name__)
 
+# Intake and pages come first on a shared machine: a student waits for those, and not for a score.
+NICENESS = 10
+
 # Does one stage under a lease. Returns the work row if it has queued a further stage.
 Step = Callable[[Lease], Work | None]
 
@@ -77,6 +80,7 @@ def load_step(stage: Stage, settings: Settings) -> tuple[Step, int]:
 
 
 def run_worker(settings: Settings, stage: Stage) -> None:
+    os.nice(NICENESS)
     step, at_once = load_step(stage, settings)
     database, broker = Database(settings), Broker(settings)
     # Under root, each process would print a screenful about a --uid option that we do not have.
