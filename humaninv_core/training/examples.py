@@ -1,5 +1,6 @@
 """Labelled rows become the batches of a run: the same ones for the same rows and recipe."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -9,7 +10,7 @@ import numpy as np
 from humaninv_core.labeling.labels import Labelled
 from humaninv_core.manifest import Scale
 from humaninv_core.training.recipe import Recipe, Source
-from humaninv_core.training.splices import Sample, blended, draft_of, handover, proofread
+from humaninv_core.training.splices import Sample, blended, handover, own_text, proofread, stitched
 from humaninv_core.windows import Floats, Integers, Windower
 
 MIN_WORDS = 25
@@ -37,10 +38,6 @@ def is_usable(row: Labelled) -> bool:
     return len(row.words) >= MIN_WORDS and not (is_rewrite(row) and row.recall < MIN_REWRITE_RECALL)
 
 
-def _own_text(row: Labelled) -> Sample:
-    return Sample.of(row) if row.kind == "human" else draft_of(row)
-
-
 def human_rows(rows: Sequence[Labelled]) -> list[Labelled]:
     """One row for each text by a person, be it a row's text or its draft.
 
@@ -62,15 +59,19 @@ def _sources(
     people = human_rows(rows)
     own = {row.group: row for row in people}
     rewrites = [row for row in rows if is_rewrite(row)]
+    anyone = [row for row in people if row.kind == "human"]
+    by_domain = defaultdict(list)
+    for row in anyone:
+        by_domain[row.domain].append(row)
 
     def of_kind(*kinds: str) -> list[Labelled]:
         return [row for row in rows if row.kind in kinds]
 
     def handed_over(row: Labelled) -> Sample | None:
-        return handover(row, _own_text(own[row.group]) if row.group in own else None, random)
+        return handover(row, own_text(own[row.group]) if row.group in own else None, random)
 
     return {
-        "human": (people, _own_text),
+        "human": (people, own_text),
         "generated": (of_kind("generated"), Sample.of),
         "edited": (of_kind("edited"), Sample.of),
         "expanded": (of_kind("expanded"), Sample.of),
@@ -79,6 +80,10 @@ def _sources(
         "proofread": (of_kind("edited"), lambda row: proofread(row, random)),
         # Real continuations are few beside the rewrites, and are the case that matters most.
         "handover": (rewrites + of_kind("continued") * 4, handed_over),
+        "stitched": (
+            of_kind("generated"),
+            lambda row: stitched(row, by_domain[row.domain] or anyone, random),
+        ),
     }
 
 

@@ -12,7 +12,15 @@ from humaninv_core.manifest import Scale
 RECIPES = Path(__file__).with_name("recipes")
 
 Source = Literal[
-    "human", "generated", "edited", "expanded", "continued", "blended", "proofread", "handover"
+    "human",
+    "generated",
+    "edited",
+    "expanded",
+    "continued",
+    "blended",
+    "proofread",
+    "handover",
+    "stitched",
 ]
 
 
@@ -49,14 +57,15 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     seed: int = 0
 
     mix: dict[Source, PositiveFloat] | Literal["as-labelled"] = {
-        "human": 0.34,
-        "generated": 0.17,
-        "edited": 0.2,
-        "expanded": 0.04,
-        "continued": 0.04,
-        "blended": 0.05,
-        "proofread": 0.05,
-        "handover": 0.11,
+        "human": 0.33,
+        "generated": 0.2,
+        "edited": 0.18,
+        "expanded": 0.03,
+        "continued": 0.05,
+        "blended": 0.03,
+        "proofread": 0.04,
+        "handover": 0.07,
+        "stitched": 0.07,
     }
     emphasis: dict[str, NonNegativeFloat] = {}
     held_out_share: float = Field(0.08, gt=0, lt=1)

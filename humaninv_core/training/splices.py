@@ -1,9 +1,10 @@
-"""Mixed texts, spliced from a person's draft and an LLM's version of it.
+"""Mixed texts, spliced from a person's words and an LLM's.
 
 The corpora hold few light edits, and their handovers all come near one position. A splice keeps
 the labels that its parts have, so it costs no more labelling.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -17,6 +18,9 @@ from humaninv_core.labeling.labels import Labelled
 from humaninv_core.labeling.overlap import bare, supplied_words
 from humaninv_core.labeling.pasting import whole_sentences
 from humaninv_core.windows import Floats
+
+# The nearest of this many texts is near enough that a change of topic does not give the join away.
+STITCH_CANDIDATES = 60
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,10 @@ def joined(parts: list[Sample]) -> Sample:
 
 def draft_of(row: Labelled) -> Sample:
     return Sample.human(row.input_words[: whole_sentences(row.input_words)])
+
+
+def own_text(row: Labelled) -> Sample:
+    return Sample.of(row) if row.kind == "human" else draft_of(row)
 
 
 def _diff(draft: Sample, version: Sample) -> SequenceMatcher[str]:
@@ -111,3 +119,24 @@ def handover(row: Labelled, own: Sample | None, random: Random) -> Sample | None
         return None
     cut, person_first = random.randrange(1, len(pairs)), random.random() < 0.75
     return joined([pair[(at >= cut) == person_first] for at, pair in enumerate(pairs)])
+
+
+def _topic(row: Labelled) -> set[str]:
+    return {bare(word) for word in row.words if len(word) > 5}
+
+
+def stitched(row: Labelled, people: Sequence[Labelled], random: Random) -> Sample | None:
+    """A person's opening, then the end of a generated text on a like topic."""
+    if not people:
+        return None
+    wanted = _topic(row)
+    candidates = random.choices(people, k=STITCH_CANDIDATES)
+    own = own_text(
+        max(candidates, key=lambda one: len(wanted & _topic(one)) / len(one.words) ** 0.5)
+    )
+    generated = Sample.of(row)
+    ends = [end for end in own.sentence_ends() if end <= 200]
+    starts = [start for start in generated.sentence_ends() if start <= len(row.words) - 40]
+    if not ends or not starts:
+        return None
+    return joined([own[: random.choice(ends)], generated[random.choice(starts) :]])
