@@ -31,7 +31,7 @@ def export(folder):
         torch.zeros(1, 16, dtype=torch.long),
         folder / "fp32.onnx",
         input_names=["ids"],
-        dynamic_axes={"ids": [1]},
+        dynamic_axes={"ids": {1: "tokens"}},
         dynamo=False,
     )
     quantize_dynamic(folder / "fp32.onnx", folder / "int8.onnx", reduce_range=True)

@@ -1,4 +1,4 @@
-"""Times a running `humaninv serve` over HTTP: python benchmarks/service.py CORPUS [--thesis]
+"""Times a running `humaninv serve` over HTTP: python benchmarks/service.py CORPUS [--memory]
 
 It uses a temporary data folder. HUMANINV_DATABASE_URL and HUMANINV_BROKER_URL are passed on, so
 point them only at servers that you can throw away. The clients run on the same cores.
@@ -68,6 +68,15 @@ def peak_megabytes(pid):
     return max(int(path.read_text().split("VmHWM:")[1].split()[0]) for path in statuses) / 1024
 
 
+def memory(client, pid, words):
+    answers = [" ".join(words[100 * n : 100 * n + 60 + n % 100]).encode() for n in range(5000)]
+    for start, end in ((0, 1000), (1000, 5000)):
+        score_all(client, answers[start:end], 1)
+        yield f"After {end:,} more documents of 60 to 160 words", f"{peak_megabytes(pid):.0f} MB"
+    seconds = timed(score_all, client, [as_docx(words[:199_000])], 0.5)
+    yield "A 199,000-word DOCX", f"{seconds:.0f} s, {peak_megabytes(pid):.0f} MB"
+
+
 def figures(client, pid, texts):
     files, words = [text.encode() for text in texts], " ".join(texts[ESSAYS:]).split()
     essays = [as_docx(words[start : start + 1000]) for start in range(0, 11_000, 1000)]
@@ -76,9 +85,8 @@ def figures(client, pid, texts):
     seconds = timed(score_all, client, files[:ESSAYS], 0.2)
     yield f"The {ESSAYS} essays, first post to last result", f"{seconds:.1f} s"
     yield "A scorer's peak memory by then", f"{peak_megabytes(pid):.0f} MB"
-    if "--thesis" in sys.argv:
-        seconds = timed(score_all, client, [as_docx(words[:199_000])], 0.5)
-        yield "A 199,000-word DOCX", f"{seconds:.0f} s, {peak_megabytes(pid):.0f} MB"
+    if "--memory" in sys.argv:
+        yield from memory(client, pid, words)
     delays = paced(client, files[ESSAYS : ESSAYS + 500], 50)
     p99 = statistics.quantiles(delays, n=100)[-1]
     yield "Intake at 50 a second while scoring, p99", f"{p99 * 1000:.0f} ms"
