@@ -18,7 +18,9 @@ KNOTS = np.linspace(-0.1, 1.05, 24).round(2)
 BAND_WORDS = (60, 120, 300)
 # Each end of the interval is taken from about this many of the nearest held-out texts.
 NEIGHBOURS = 200
-# The share of wholly human texts that may be shown a machine passage. About 1% of the training
+# At any output, no more of the texts that an LLM worked on may lie below the interval.
+ASSISTED_BELOW = 0.2
+# The share of wholly human texts that may be shown a machine passage. Some of the training
 # corpora's "human" rows read as an LLM's, and a lower share would be set by those alone.
 FALSE_PASSAGES = 0.02
 
@@ -37,19 +39,24 @@ def _nearness(distance: Values, least: float) -> Values:
 
 def _band_ends(raw: Values, truth: Values, lengths: Values, words: int) -> tuple[Values, Values]:
     like_length = np.exp(-0.5 * (np.log(lengths / words) / 0.4) ** 2) + 1e-3
-    lower, upper = np.transpose(
-        [
+
+    def end(share: float, weights: Values) -> Values:
+        points = [
             np.quantile(
                 truth,
-                (0.05, 0.95),
-                weights=_nearness(np.abs(raw - knot), 0.025) * like_length,
+                share,
+                weights=_nearness(np.abs(raw - knot), 0.025) * weights,
                 method="inverted_cdf",
             )
             for knot in KNOTS
         ]
-    )
-    # Both ends must rise with the output.
-    return isotonic_regression(lower), isotonic_regression(upper)
+        # An end must rise with the output.
+        return isotonic_regression(points)
+
+    # Lightly edited work reads as human, and among the many human texts it would hardly count.
+    assisted = like_length * np.where(np.isclose(truth, 1), 1e-3, 1)
+    lower = np.minimum(end(0.05, like_length), end(ASSISTED_BELOW, assisted))
+    return lower, end(0.95, like_length)
 
 
 def fit_calibration(

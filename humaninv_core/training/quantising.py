@@ -17,7 +17,7 @@ from humaninv_core.training.network import Network
 from humaninv_core.windows import Integers
 
 # How much of a channel's size moves into the weights.
-MIGRATION = 0.5
+MIGRATION = 0.65
 # Without VNNI, x86 adds two products of bytes in 16 bits, with saturation. 2 * 255 * 64 fits.
 LARGEST_WEIGHT = 64
 _DAMPING, _BLOCK = 0.05, 64

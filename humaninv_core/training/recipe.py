@@ -55,6 +55,7 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     decoupled_decay: bool = True
     dropout: float = Field(0.0, ge=0, lt=1)
     seed: int = 0
+    kept_share: float = Field(0.0, ge=0, lt=1)
 
     mix: dict[Source, PositiveFloat] | Literal["as-labelled"] = {
         "human": 0.33,

@@ -17,6 +17,7 @@ from humaninv_core.training.examples import Example, batches, is_usable
 from humaninv_core.training.network import Network
 from humaninv_core.training.recipe import Recipe
 from humaninv_core.training.run import CHECKPOINT_FILE, Facts, Run
+from humaninv_core.training.weights import earlier_model, move_towards
 from humaninv_core.windows import Windower
 
 CHECKPOINT_SECONDS = 300
@@ -59,8 +60,6 @@ def _open(folder: Path, facts: Facts, start_from: str | None) -> Run:
     if start_from is None:
         tokenizer = AutoTokenizer.from_pretrained(facts.recipe.encoder).backend_tokenizer
         return Run(folder, facts, Network.pretrained(facts.recipe), tokenizer)
-    from humaninv_core.training.weights import earlier_model
-
     network, tokenizer, tokens = earlier_model(start_from, facts.recipe)
     return Run(folder, facts, network, tokenizer, trained_tokens=tokens)
 
@@ -133,6 +132,8 @@ def train(
         report(run.step, len(plan), total)
 
         now, ended = time.monotonic(), run.step == len(plan)
+        if ended and start_from and recipe.kept_share:
+            move_towards(network, start_from, recipe.kept_share)
         if ended or now > min(deadline, saved + CHECKPOINT_SECONDS):
             run.optimiser_state = None if ended else optimiser.state_dict()
             run.save()

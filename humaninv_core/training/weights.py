@@ -28,6 +28,14 @@ def earlier_model(source: str, recipe: Recipe) -> tuple[Network, Tokenizer, int]
     return _from_graph(onnx.load(folder / GRAPH_FILE), recipe), tokenizer, tokens
 
 
+@torch.no_grad()
+def move_towards(network: Network, source: str, share: float) -> None:
+    """An average of the weights before and after a stage forgets less than the stage alone."""
+    earlier = earlier_model(source, network.recipe)[0]
+    for ours, theirs in zip(network.parameters(), earlier.parameters(), strict=True):
+        ours.lerp_(theirs.to(ours.device), share)
+
+
 def _from_graph(graph: onnx.ModelProto, recipe: Recipe) -> Network:
     stored = {
         tensor.name: torch.tensor(numpy_helper.to_array(tensor))

@@ -183,3 +183,17 @@ def test_the_papers_recipe_and_its_ablations_give_one_number_a_window(school, ch
     scorer = open_model(str(school / change))
     assert scorer.manifest.scale.low != Manifest.load().scale.low
     assert len(np.unique(scorer.read(HUMAN.split()[:80]).token_involvement)) == 1
+
+
+def test_a_later_stage_can_keep_a_share_of_the_weights_it_started_from(school, model):
+    from humaninv_core.training.run import Run
+
+    stage = ["--from", school / "run", "--set", "epochs=0.5"]
+    train(school, "moved", *stage)
+    train(school, "halfway", *stage, "--set", "kept_share=0.5")
+    before, after, halfway = (
+        Run.load(school / name).network.heads.weight.detach().numpy()
+        for name in ("run", "moved", "halfway")
+    )
+    assert not np.allclose(before, after, atol=1e-3)
+    np.testing.assert_allclose(halfway, (before + after) / 2, atol=1e-4)
