@@ -90,7 +90,7 @@ def get_or_create(
     find, create = _statements(table, tuple(key), session.get_bind().dialect.name)
     return (
         session.scalar(find, key)
-        or session.scalar(create, [key | (defaults or {})])
+        or session.scalars(create, [key | (defaults or {})]).first()
         or session.scalars(find, key).one()
     )
 
