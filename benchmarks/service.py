@@ -19,6 +19,8 @@ import psutil
 from serving import serving, wait
 from speed import ESSAYS, corpus_essays
 
+REPORT = "/courses/benchmark/assignments/essay/report.csv"
+
 
 def as_docx(words):
     document, data = docx.Document(), BytesIO()
@@ -45,8 +47,10 @@ def post_all(client, files):
 
 
 def score_all(client, files, pause):
-    for id in reversed(post_all(client, files)):
-        wait(client, id, pause)
+    """Reading every result back would be timed too, so one list says when all have ended."""
+    wait(client, post_all(client, files)[-1], pause)
+    while ",queued," in client.get(REPORT).raise_for_status().text:
+        time.sleep(pause)
 
 
 def paced(client, files, rate):
