@@ -1,10 +1,12 @@
 """Transactions that mean the same on SQLite and PostgreSQL."""
 
+import fcntl
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
@@ -69,7 +71,9 @@ class Database:
         if not self._writing.acquire(timeout=SQLITE_WAIT_SECONDS):
             raise sa.exc.TimeoutError("Other writers hold the database.")
         try:
-            yield
+            with Path(f"{self.engine.url.database}-turn").open("a") as turn:
+                fcntl.flock(turn, fcntl.LOCK_EX)
+                yield
         finally:
             self._writing.release()
 

@@ -86,7 +86,7 @@ class Extractor:
                 # Our import path, and none of the service's secrets.
                 env={"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
                 # Ctrl-C reaches only the caller, which may want to finish its document.
-                start_new_session=True,
+                process_group=0,
             )
         return self._child
 
