@@ -260,7 +260,8 @@ def test_lti_registers_and_lets_in_only_staff_in_a_frame_with_no_cookies(moodle)
         page = moodle.visit(who, path)
         page.context.clear_cookies(domain="localhost")
         frame = page.frame_locator("#contentframe")
-        frame.get_by_role("link", name="For LTI").click()
+        # A click in the instant that another site's frame appears can be lost.
+        frame.get_by_role("link", name="For LTI").press("Enter")
         frame.get_by_text("Cy Invented").wait_for()
         assert re.findall(r"(\w+) Invented", frame.locator("table").last.inner_text()) == names
         assert not page.context.cookies(moodle.settings.public_url)
