@@ -1,12 +1,12 @@
 """Transactions that mean the same on SQLite and PostgreSQL."""
 
 import fcntl
+import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cache
-from pathlib import Path
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
@@ -71,7 +71,8 @@ class Database:
         if not self._writing.acquire(timeout=SQLITE_WAIT_SECONDS):
             raise sa.exc.TimeoutError("Other writers hold the database.")
         try:
-            with Path(f"{self.engine.url.database}-turn").open("a") as turn:
+            private = partial(os.open, mode=0o600)
+            with open(f"{self.engine.url.database}-turn", "a", opener=private) as turn:
                 fcntl.flock(turn, fcntl.LOCK_EX)
                 yield
         finally:
